@@ -1,0 +1,1 @@
+"""Issuing, submitting, collecting and grading a class."""

@@ -1,0 +1,1 @@
+"""The files that users write and keep: how they are read, checked and written."""

@@ -1,0 +1,32 @@
+"""Writing files so that a kill or a full disk never leaves one half written."""
+
+import os
+from pathlib import Path
+
+PARTIAL_SUFFIX = ".grader-partial"
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one move, making its folder if need be. Text is UTF-8 with LF."""
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    partial = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+    try:
+        try:
+            partial.write_bytes(data)
+        except FileNotFoundError:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(data)
+        os.replace(partial, path)
+    except BaseException as error:
+        partial.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            error.filename = str(path)  # The user has never heard of the partial file.
+        raise
+
+
+def sweep_partials(folder: Path) -> None:
+    """Remove what a killed run left under `folder`. The caller holds the folder's lock."""
+    for parent, _folders, names in os.walk(folder):
+        for name in names:
+            if name.endswith(PARTIAL_SUFFIX):
+                os.unlink(os.path.join(parent, name))

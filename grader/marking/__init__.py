@@ -1,0 +1,1 @@
+"""Answers or outputs in, a result out. Nothing here prints."""

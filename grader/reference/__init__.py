@@ -1,0 +1,1 @@
+"""The maths in plain NumPy."""

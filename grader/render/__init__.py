@@ -1,0 +1,1 @@
+"""Shows documents and results. Nothing here marks."""

@@ -1,0 +1,1 @@
+"""Reusable steps, each with the ways people get it wrong."""
