@@ -1,1 +1,8 @@
-"""One file per by-hand kind."""
+"""One file per by-hand kind. Each defines `KIND`, and is named after it."""
+
+from typing import Any
+
+from grader.core.kind import Kind
+from grader.core.registry import Registry
+
+KINDS: Registry[Kind[Any]] = Registry(__name__, __path__[0], "KIND")

@@ -1,0 +1,149 @@
+"""A document that belongs to no format. Terminals, HTML, PDF and LMS quizzes all render it.
+
+A `str` is always literal text. Only `Math` and `Formula` hold LaTeX, and only ours.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from grader.core.language import Language
+from grader.core.notation import plain_math
+
+
+@dataclass(frozen=True)
+class Math:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Name:
+    """Something typed as it stands: a step, a file, a mistake's code."""
+
+    text: str
+
+
+Span = str | Math | Name
+Tone = Literal["plain", "good", "carried", "bad", "muted"]
+
+
+def prose(text: str) -> tuple[Span, ...]:
+    """Our own sentence, with maths between dollar signs. Never pass a user's text."""
+    pieces = enumerate(text.split("$"))
+    return tuple(Math(piece) if position % 2 else piece for position, piece in pieces if piece)
+
+
+def plain_text(spans: Sequence[Span]) -> str:
+    return "".join(
+        plain_math(span.latex) if isinstance(span, Math) else getattr(span, "text", span)
+        for span in spans
+    )
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1
+    aside: str = ""  # set apart at the right, such as the points
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    spans: Sequence[Span]
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Lines of working, one under another."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`symbol = cells`. One cell without `brackets` is a plain number."""
+
+    symbol: str  # LaTeX; may be empty
+    cells: Sequence[Sequence[str]]
+    row_labels: Sequence[str] = ()
+    column_labels: Sequence[str] = ()
+    marked: frozenset[tuple[int, int]] = frozenset()  # wrong cells, as (row, column)
+    brackets: bool = True
+
+
+@dataclass(frozen=True)
+class AnswerGrid:
+    """Empty boxes for the answer to a step."""
+
+    symbol: str
+    rows: int
+    columns: int
+    wide: bool = False  # for an expression or a word
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The mark of one part, and the blocks that explain it."""
+
+    name: str
+    label: str  # the status in words, so that colour is never the only sign
+    tone: Tone
+    mark: str
+    details: Sequence["Block"] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    caption: str
+    values: Sequence[Sequence[float]]
+    row_labels: Sequence[str]
+    column_labels: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Series side by side for each label, such as weights before and after scaling."""
+
+    caption: str
+    labels: Sequence[str]
+    series: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ShapeFlow:
+    """Stages from left to right. Each holds one or more (name, shape) boxes."""
+
+    caption: str
+    stages: Sequence[Sequence[tuple[str, tuple[int, ...]]]]
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Bell curves about zero, as (label, standard deviation)."""
+
+    caption: str
+    curves: Sequence[tuple[str, float]]
+
+
+Figure = Heatmap | Bars | ShapeFlow | Spread
+Block = Heading | Paragraph | Formula | Matrix | AnswerGrid | Code | Verdict | Table | Figure
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+    subtitle: str = ""
+    language: Language = "en"

@@ -1,0 +1,60 @@
+"""Attention, from a dot product to several heads.
+
+Rows are tokens, and every function works on the last axes, so batches come free.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def transpose(matrix: Array) -> Array:
+    return np.swapaxes(matrix, -1, -2)
+
+
+def softmax(x: Array, axis: int = -1) -> Array:
+    # The shift cancels in the ratio, and keeps exp from overflowing.
+    exponentials: Array = np.exp(x - np.max(x, axis=axis, keepdims=True))
+    weights: Array = exponentials / np.sum(exponentials, axis=axis, keepdims=True)
+    return weights
+
+
+def causal_mask(queries: int, keys: int) -> Array:
+    """True where a query may attend: at its own position and before."""
+    return np.tri(queries, keys, dtype=bool)
+
+
+def attention_weights(Q: Array, K: Array, mask: Array | None = None) -> Array:
+    scaled = Q @ transpose(K) / np.sqrt(K.shape[-1])
+    return softmax(scaled if mask is None else np.where(mask, scaled, -np.inf))
+
+
+def attention(Q: Array, K: Array, V: Array, mask: Array | None = None) -> Array:
+    output: Array = attention_weights(Q, K, mask) @ V
+    return output
+
+
+def project_heads(X: Array, W: Array) -> Array:
+    """(..., n, d_model) through (h, d_model, d_k) gives (..., h, n, d_k)."""
+    projected: Array = X[..., None, :, :] @ W
+    return projected
+
+
+def split_heads(X: Array, heads: int) -> Array:
+    """(..., n, h·d) to (..., h, n, d): head i takes the i-th block of columns."""
+    return np.swapaxes(X.reshape(*X.shape[:-1], heads, -1), -2, -3)
+
+
+def merge_heads(heads: Array) -> Array:
+    """(..., h, n, d) to (..., n, h·d): each token's heads side by side."""
+    by_token = np.swapaxes(heads, -2, -3)
+    return by_token.reshape(*by_token.shape[:-2], -1)
+
+
+def multi_head_attention(X: Array, W_Q: Array, W_K: Array, W_V: Array, W_O: Array) -> Array:
+    heads = attention(project_heads(X, W_Q), project_heads(X, W_K), project_heads(X, W_V))
+    output: Array = merge_heads(heads) @ W_O
+    return output

@@ -1,0 +1,53 @@
+"""The steps from Q, K and V to the output, in order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from grader.core.language import N_
+from grader.core.step import Mistake, Step, rewire
+from grader.steps.masking import MASK_AFTER_SOFTMAX_HINT, MASKED
+from grader.steps.output import OUTPUT
+from grader.steps.scaling import SCALED, SCALED_AFTER_SOFTMAX_HINT
+from grader.steps.scores import SCORES, UNWANTED_SCALING
+from grader.steps.softmax import WEIGHTS, softmax
+
+
+def attention_steps(scaled: bool = True, masked: bool = False) -> list[Step]:
+    """They need Q, K, V and d_k, and with `masked` a `mask`.
+
+    The sizes `keys`, `d_v`, `d_model` and `h` each bring a scaling mistake where they exist.
+    """
+    logits, symbol = ("scaled", "S'") if scaled else ("scores", "S")
+    if scaled:
+        # Scaling one step early is a mix-up about what to write. Nobody then scales again.
+        steps = [SCORES.with_mistakes(replace(UNWANTED_SCALING, carries=False)), SCALED]
+    else:
+        steps = [SCORES.with_mistakes(UNWANTED_SCALING)]
+    weights = WEIGHTS.but(working=rf"\mathrm{{softmax}}({symbol})")
+    if masked:
+        # Writing −∞ into the scores a step early is just as right.
+        steps[-1] = steps[-1].but(accepts=[rewire(MASKED.compute, x=logits)])
+        steps.append(MASKED.using(x=logits).but(working=rf"\mathrm{{mask}}({symbol})"))
+        weights = WEIGHTS.using(x="masked").but(
+            working=r"\mathrm{softmax}(S'')",
+            asks=N_("the attention weights $A$, by masking and then softmax along each row"),
+        )
+        weights = weights.with_mistakes(
+            Mistake(
+                "mask-after-softmax", lambda x, mask: softmax(x) * mask, MASK_AFTER_SOFTMAX_HINT
+            )
+        )
+    if scaled:
+        weights = weights.with_mistakes(_scaled_after_softmax(masked))
+    return [*steps, weights.using(x=logits), OUTPUT.using(x=logits)]
+
+
+def _scaled_after_softmax(masked: bool) -> Mistake:
+    return Mistake(
+        "scaled-after-softmax",
+        (lambda scores, mask, d_k: softmax(np.where(mask, scores, -np.inf)) / np.sqrt(d_k))
+        if masked
+        else (lambda scores, d_k: softmax(scores) / np.sqrt(d_k)),
+        SCALED_AFTER_SOFTMAX_HINT,
+    )

@@ -1,0 +1,77 @@
+"""Dividing the scores by √d_k."""
+
+import numpy as np
+
+from grader.core.language import N_
+from grader.core.notation import tex
+from grader.core.step import Mistake, Step
+
+SCALED = Step(
+    "scaled",
+    lambda scores, d_k: scores / np.sqrt(d_k),
+    working=r"S / \sqrt{d_k}",
+    symbol="S'",
+    asks=N_("the scaled scores $S'$"),
+    line=lambda at, scores, d_k: rf"{tex(scores[at])} / \sqrt{{{d_k}}}",
+    routes=[lambda scores, d_k: scores * (1 / np.sqrt(d_k))],
+    mistakes=[
+        Mistake(
+            "no-scaling",
+            lambda scores: scores,
+            N_(
+                "The scores were never divided by √d_k. Their spread grows with d_k, and "
+                "without scaling it pushes softmax towards a single key."
+            ),
+        ),
+        Mistake(
+            "divided-by-dk",
+            lambda scores, d_k: scores / d_k,
+            N_(
+                "The scores were divided by d_k = {d_k}. Their standard deviation grows like "
+                "√d_k, so that is what to divide by."
+            ),
+        ),
+        Mistake(
+            "multiplied-by-sqrt-dk",
+            lambda scores, d_k: scores * np.sqrt(d_k),
+            N_("The scores were multiplied by √d_k. Scaling should shrink them, so divide."),
+        ),
+        Mistake(
+            "scaled-by-length",
+            lambda scores, keys: scores / np.sqrt(keys),
+            N_(
+                "The scores were divided by the root of the number of keys, {keys}. What sets "
+                "their spread is d_k, the number of entries in one key."
+            ),
+        ),
+        Mistake(
+            "scaled-by-d-model",
+            lambda scores, d_model: scores / np.sqrt(d_model),
+            N_(
+                "The scores were divided by the root of d_model = {d_model}. Each score sums "
+                "only d_k products, so the width of one key is what counts."
+            ),
+        ),
+        Mistake(
+            "scaled-by-dv",
+            lambda scores, d_v: scores / np.sqrt(d_v),
+            N_(
+                "The scores were divided by the root of d_v = {d_v}, the width of the values. "
+                "Scores come from queries and keys, so their width is what counts."
+            ),
+        ),
+        Mistake(
+            "scaled-by-heads",
+            lambda scores, h: scores / np.sqrt(h),
+            N_(
+                "The scores were divided by the root of the number of heads, {h}. What sets "
+                "their spread is d_k, the width of one head."
+            ),
+        ),
+    ],
+)
+
+SCALED_AFTER_SOFTMAX_HINT = N_(
+    "The division by √d_k came after softmax, so the weights no longer add up to 1. Scale the "
+    "scores first."
+)

@@ -1,0 +1,97 @@
+"""Mean, variance and standard deviation along the last axis of `x`."""
+
+import numpy as np
+
+from grader.core.language import N_
+from grader.core.notation import factor, sum_of, tex
+from grader.core.step import Mistake, Step
+
+NO_CENTERING_HINT = N_(
+    "The mean was not subtracted. Spread is measured from the mean, not from zero."
+)
+ABSOLUTE_DEVIATIONS_HINT = N_(
+    "The deviations were made positive by dropping their signs. They keep their signs, and it "
+    "is their squares that the variance averages."
+)
+NO_DIVISION_HINT = N_("This stops at the sum. An average also divides by the number of entries.")
+VARIANCE_FOR_STD_HINT = N_(
+    "The variance was used where the standard deviation belongs. The variance is in squared "
+    "units, so take its square root."
+)
+
+MEAN = Step(
+    "mean",
+    lambda x: np.mean(x, axis=-1),
+    working=r"\frac{1}{n} \sum_i x_i",
+    symbol=r"\mu",
+    asks=N_(r"the mean $\mu$"),
+    line=lambda at, x: rf"\frac{{{sum_of(x[at])}}}{{{x.shape[-1]}}}",
+    mistakes=[Mistake("no-division", lambda x: np.sum(x, axis=-1), NO_DIVISION_HINT)],
+)
+
+DEVIATIONS = Step(
+    "deviations",
+    lambda x, mean: x - mean[..., None],
+    working=r"x - \mu",
+    symbol="d",
+    asks=N_(r"the deviations $d_i = x_i - \mu$"),
+    line=lambda at, x, mean: f"{tex(x[at])} - {factor(mean[at[:-1]])}",
+    mistakes=[
+        Mistake("no-centering", lambda x: x, NO_CENTERING_HINT),
+        Mistake(
+            "absolute-deviations",
+            lambda x, mean: np.abs(x - mean[..., None]),
+            ABSOLUTE_DEVIATIONS_HINT,
+        ),
+        Mistake(
+            "reversed-deviations",
+            lambda x, mean: mean[..., None] - x,
+            N_("Each entry was subtracted from the mean, so every sign is the wrong way round."),
+        ),
+    ],
+)
+
+VARIANCE = Step(
+    "variance",
+    lambda deviations: np.mean(deviations**2, axis=-1),
+    working=r"\frac{1}{n} \sum_i d_i^2",
+    symbol=r"\sigma^2",
+    asks=N_(r"the variance $\sigma^2$"),
+    line=lambda at, deviations: (
+        rf"\frac{{{' + '.join(f'{factor(d)}^2' for d in deviations[at])}}}"
+        f"{{{deviations.shape[-1]}}}"
+    ),
+    routes=[lambda x, mean: np.mean(x**2, axis=-1) - mean**2],
+    mistakes=[
+        Mistake(
+            "sample-variance",
+            lambda deviations: np.sum(deviations**2, axis=-1) / (deviations.shape[-1] - 1),
+            N_(
+                "The squares were divided by n − 1, as for a sample. Here the numbers are the "
+                "whole population, so the divisor is n."
+            ),
+        ),
+        Mistake("no-division", lambda deviations: np.sum(deviations**2, axis=-1), NO_DIVISION_HINT),
+        Mistake(
+            "absolute-deviations",
+            lambda deviations: np.mean(np.abs(deviations), axis=-1),
+            ABSOLUTE_DEVIATIONS_HINT,
+        ),
+        Mistake(
+            "std-for-variance",
+            lambda deviations: np.sqrt(np.mean(deviations**2, axis=-1)),
+            N_("This is the standard deviation. The variance is its square."),
+            carries=False,
+        ),
+    ],
+)
+
+STD = Step(
+    "std",
+    lambda variance: np.sqrt(variance),
+    working=r"\sqrt{\sigma^2}",
+    symbol=r"\sigma",
+    asks=N_(r"the standard deviation $\sigma$"),
+    line=lambda at, variance: rf"\sqrt{{{tex(variance[at])}}}",
+    mistakes=[Mistake("variance-for-std", lambda variance: variance, VARIANCE_FOR_STD_HINT)],
+)
