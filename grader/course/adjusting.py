@@ -1,0 +1,164 @@
+"""Applying the instructor's overrides and the late policy to marked work."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from pathlib import Path
+
+from grader.core.errors import InputError
+from grader.core.language import Language, _, speaking
+from grader.files.policy import LatePolicy
+from grader.files.policy_tables import Override, read_extensions, read_overrides, read_times
+from grader.files.results import Notice, ProblemResult, StudentResult
+from grader.files.students import Student, StudentIndex
+
+
+@dataclass(frozen=True)
+class Adjustments:
+    points: Mapping[str, float]
+    late: LatePolicy | None = None
+    overrides: Mapping[str, Mapping[str, Override]] = field(default_factory=dict)
+    extensions: Mapping[str, datetime] = field(default_factory=dict)
+    times: Mapping[str, datetime] = field(default_factory=dict)
+    unused_extensions: str | None = None  # the file, where there is no due date to extend
+
+    def apply(self, result: StudentResult, source_time: datetime | None) -> StudentResult:
+        """`result`, fresh from marking, as it goes on the record."""
+        with speaking(result.language):
+            result = self._overridden(result)
+            submitted_at = self.times.get(result.student, source_time)
+            return result if submitted_at is None else self._timed(result, submitted_at)
+
+    def without_work(
+        self, student: str, assignment: str, title: str = "", language: Language = "en"
+    ) -> StudentResult | None:
+        """The result of a student with no graded work, if every problem has an override.
+
+        With fewer there is none, since the other problems would be zeros in disguise.
+        """
+        if not self._covers(student):
+            return None
+        blank = StudentResult(
+            assignment=assignment,
+            student=student,
+            title=title,
+            language=language,
+            score=0,
+            max_score=sum(self.points.values()),
+            problems=[
+                ProblemResult(id=problem, score=0, max_score=points, parts=[])
+                for problem, points in self.points.items()
+            ],
+        )
+        return self.apply(blank, None)
+
+    def notices(self, graded: Mapping[str, datetime | None]) -> list[Notice]:
+        """`graded` gives the source's time for each student whose work was marked."""
+        notices = []
+        for student, overrides in self.overrides.items():
+            if student not in graded and not self._covers(student):
+                scores = ", ".join(f"{name} = {given.score:g}" for name, given in overrides.items())
+                rest = ", ".join(problem for problem in self.points if problem not in overrides)
+                message = (
+                    f"The override {scores} is not in any mark, since no work was graded. "
+                    f"To record a mark without work, also override {rest}."
+                )
+                notices.append(Notice(kind="note", student=student, message=message))
+        untimed = [s for s, time in graded.items() if time is None and s not in self.times]
+        if self.late is not None and untimed:
+            whom = "any submission" if len(untimed) == len(graded) else ", ".join(untimed)
+            message = (
+                f"The platform gives no time for {whom}, so no late penalty was applied there. "
+                "List the times in key/times.csv (student, submitted_at), or save Moodle's "
+                "grading worksheet under that name."
+            )
+            notices.append(Notice(kind="note", message=message))
+        if self.unused_extensions:
+            message = f"{self.unused_extensions} has no effect: the assignment has no late: block."
+            notices.append(Notice(kind="note", message=message))
+        return notices
+
+    def _covers(self, student: str) -> bool:
+        return student in self.overrides and set(self.overrides[student]) == set(self.points)
+
+    def _overridden(self, result: StudentResult) -> StudentResult:
+        overrides = self.overrides.get(result.student)
+        if not overrides:
+            return result
+        problems = []
+        for problem in result.problems:
+            if given := overrides.get(problem.id):
+                reason = given.reason or _("No reason was given.")
+                problem = problem.model_copy(update={"score": given.score, "override": reason})
+            problems.append(problem)
+        full = all(problem.score == problem.max_score for problem in problems)
+        score = result.max_score if full else math.fsum(problem.score for problem in problems)
+        return result.model_copy(update={"problems": problems, "score": round(score, 6)})
+
+    def _timed(self, result: StudentResult, submitted_at: datetime) -> StudentResult:
+        if self.late is not None:
+            submitted_at = submitted_at.astimezone(self.late.zone())
+        stamp = submitted_at.isoformat(timespec="seconds")
+        result = result.model_copy(update={"submitted_at": stamp})
+        if self.late is None:
+            return result
+        deadline = self.extensions.get(result.student) or self.late.deadline()
+        lateness = self.late.lateness(submitted_at, deadline)
+        if not lateness:
+            return result
+        penalty = round(self.late.penalty(lateness, result.score, result.max_score), 6)
+        note = _("Handed in at {submitted}, after the deadline of {due}. Points lost: {penalty}.")
+        note = note.format(
+            submitted=f"{submitted_at:%Y-%m-%d %H:%M}",
+            due=f"{deadline.astimezone(submitted_at.tzinfo):%Y-%m-%d %H:%M %Z}",
+            penalty=f"{penalty:g}",
+        )
+        score = round(result.score - penalty, 6)
+        return result.model_copy(
+            update={"score": score, "late_penalty": penalty, "notes": [*result.notes, note]}
+        )
+
+
+def load_adjustments(
+    key_folder: Path,
+    students: Sequence[Student],
+    points: Mapping[str, float],
+    late: LatePolicy | None,
+    overrides: Path | None = None,
+    extensions: Path | None = None,
+    times: Path | None = None,
+) -> Adjustments:
+    """A table that is not given is looked for in `key_folder`."""
+    overrides = overrides or default_table(key_folder, "overrides")
+    extensions = extensions or default_table(key_folder, "extensions")
+    times = times or default_table(key_folder, "times")
+    if not (overrides or extensions or times):
+        return Adjustments(dict(points), late)
+    index = StudentIndex(students)
+    return Adjustments(
+        dict(points),
+        late,
+        read_overrides(overrides, index, points) if overrides else {},
+        read_extensions(extensions, index, late) if extensions and late else {},
+        _read_times(times, index, late) if times else {},
+        str(extensions) if extensions and not late else None,
+    )
+
+
+def _read_times(path: Path, index: StudentIndex, late: LatePolicy | None) -> dict[str, datetime]:
+    if late is not None:
+        return read_times(path, index, late.zone())
+    # Without a due date no zone is known, so only the times that name their own are recorded.
+    unknown = timezone(timezone.utc.utcoffset(None), "unknown")
+    times = read_times(path, index, unknown)
+    return {student: time for student, time in times.items() if time.tzinfo is not unknown}
+
+
+def default_table(key_folder: Path, name: str) -> Path | None:
+    """`name`.csv, .tsv or .xlsx in the key, where there is one."""
+    paths = [key_folder / f"{name}.{suffix}" for suffix in ("csv", "tsv", "xlsx")]
+    found = [path for path in paths if path.exists()]
+    if len(found) > 1:
+        raise InputError(f"Both {found[0].name} and {found[1].name} exist. Keep one.", key_folder)
+    return found[0] if found else None

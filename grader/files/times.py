@@ -1,0 +1,82 @@
+"""Dates and times as instructors and platforms write them. An ambiguous one is refused."""
+
+import re
+import unicodedata
+from datetime import datetime, timedelta, timezone, tzinfo
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<year>\d{4})"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DATES = (
+    rf"{_YEAR}[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日? ?(?:\(\w+\))?",
+    rf"{_WEEKDAY}{_DAY}[ -]{_MONTH}[ -]{_YEAR}",
+    rf"{_WEEKDAY}{_MONTH} {_DAY},? {_YEAR}",
+    rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
+    rf"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/]{_YEAR}",
+)
+_CLOCK = (
+    r"(?:(?:T|,? ?| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d)(?:[.,]\d+)?)?"
+    r" ?(?P<half>[ap]m\b)?)?(?: ?(?P<zone>[a-z][\w/+:-]*|(?<=[ :\d]{3})[+-][\d:]+))?"
+)
+_OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
+
+
+def parse_zone(text: str) -> tzinfo:
+    """A zone such as `Asia/Tokyo`, `UTC` or `+09:00`. Raises ValueError."""
+    if text.upper() in ("Z", "UTC", "GMT"):
+        return timezone.utc
+    if (offset := _OFFSET.fullmatch(text)) and int(offset[2]) <= 14:
+        shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(-shift if offset[1] == "-" else shift)
+    from zoneinfo import ZoneInfo
+
+    try:
+        if "/" in text:  # CST and IST each mean several zones, and EST ignores summer time.
+            return ZoneInfo(text)
+    except (KeyError, ValueError, OSError):
+        pass
+    raise ValueError(f"{text!r} is not a known time zone. Write it like Asia/Tokyo or +09:00.")
+
+
+def parse_time(text: str, zone: tzinfo | None, *, deadline: bool = False) -> datetime:
+    """`text` as an instant, in `zone` unless it names its own. Raises ValueError.
+
+    A deadline lasts to the end of the day or minute that it names.
+    """
+    plain = " ".join(unicodedata.normalize("NFKC", text).split())
+    matches = (re.fullmatch(date + _CLOCK, plain, re.I) for date in _DATES)
+    if (match := next(filter(None, matches), None)) is None:
+        raise ValueError(f"{text!r} is not a date and time. Write it like 2027-01-15 23:59.")
+    parts = match.groupdict()
+    if parts["zone"]:
+        zone = parse_zone(parts["zone"])
+    if zone is None:
+        raise ValueError(f"{text!r} has no time zone. Add one, such as Asia/Tokyo or +09:00.")
+    month, day = _month_and_day(parts, text)
+    if parts["hour"] is None:
+        clock = (23, 59, 59) if deadline else (0, 0, 0)
+    else:
+        hour = int(parts["hour"])
+        if parts["half"] and hour <= 12:
+            hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
+        clock = (hour, int(parts["minute"]), int(parts["seconds"] or (59 if deadline else 0)))
+    try:
+        if clock[:2] == (24, 0):
+            return datetime(int(parts["year"]), month, day, 0, 0, clock[2], 0, zone) + timedelta(1)
+        return datetime(int(parts["year"]), month, day, *clock, tzinfo=zone)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{text!r} is not a real date and time: {error}.") from None
+
+
+def _month_and_day(parts: dict[str, str], text: str) -> tuple[int, int]:
+    if "first" not in parts:
+        month = parts["month"].lower()
+        return _MONTHS.index(month) + 1 if month in _MONTHS else int(month), int(parts["day"])
+    low, high = sorted((int(parts["first"]), int(parts["second"])))
+    if low != high and high <= 12:
+        raise ValueError(
+            f"{text!r} could have the day or the month first. Write it like 2027-01-15 23:59."
+        )
+    return low, high
