@@ -1,0 +1,234 @@
+"""answers.yaml as students leave it. A slip costs the answer that it is in, and is reported."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.core.errors import did_you_mean, located
+from grader.core.language import _
+from grader.files.maths.tree import Unreadable
+from grader.files.sheet.field_text import FieldTexts
+from grader.files.sheet.names import exact_or_folded, folded, one_slip_from
+from grader.files.sheet.scanner import Field, scan
+from grader.files.sheet.sections import HEADER_KEYS, Layout, Section, outline
+from grader.files.text import check_size, decode
+from grader.files.yaml_file import check_format
+
+ANSWERS_FORMAT = 1
+MAX_ANSWERS_BYTES = 250_000
+MAX_NOTES = 30
+
+Place = tuple[str, str]  # a problem's id and a step's name
+
+_ANSWER_IN_COMMENT = re.compile(
+    r"[\[(]\s*-?[0-9.]+\s*[, ]\s*-?[0-9]|[0-9]\.[0-9]+\s*$|^#[-0-9. ]+$"
+)
+_SECTION_ALIAS = re.compile(r"\*([\w-]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    text: str  # as typed, without comments and YAML's quoting
+    line: int
+    fault: str | None = None  # why it cannot be used
+
+
+@dataclass(frozen=True)
+class AnswerSheet:
+    assignment: str | None
+    student: str | None
+    entries: Mapping[Place, Entry]  # without the blank ones
+    lines: Mapping[Place, int]  # with the blank ones
+    notes: tuple[str, ...]
+
+
+def read_answers(data: bytes, file: str, layout: Mapping[str, Sequence[str]]) -> AnswerSheet:
+    """`layout` gives each problem's steps. InputError means that the whole file is unusable."""
+    check_size(len(data), MAX_ANSWERS_BYTES, file)
+    names = {folded(name) for problem, steps in layout.items() for name in (problem, *steps)}
+    fields = scan(decode(data, file), lambda word: folded(word) in names)
+    return _Reader(file, layout, fields).sheet()
+
+
+class _Reader:
+    def __init__(self, file: str, layout: Layout, fields: list[Field]) -> None:
+        self._file = file
+        self._layout = layout
+        self._entries: dict[Place, Entry] = {}
+        self._lines: dict[Place, int] = {}
+        self._notes: list[tuple[int, str]] = []
+        self._anchored: dict[str, list[Field]] = {}
+        self._fields = fields
+        texts = FieldTexts()
+        self._values = {id(item): _entry(item, texts) for item in fields}
+
+    def sheet(self) -> AnswerSheet:
+        parts = outline(self._fields, self._layout)
+        header = self._header(parts.header)
+        headings: dict[str | None, int] = {}
+        for section in parts.sections:
+            if heading := section.heading:
+                first = headings.setdefault(section.problem, heading.line)
+                if section.problem is not None and first != heading.line:
+                    self._repeated(section.problem, heading.line, first)
+                if heading.inline.startswith("&"):
+                    self._anchored[heading.inline[1:]] = section.fields
+            if section.problem is None:
+                self._unread(section)
+            else:
+                self._problem(section.problem, section)
+        notes = [located(note, self._file, line) for line, note in sorted(self._notes)]
+        if len(notes) > MAX_NOTES:
+            notes[MAX_NOTES:] = [located(_("More lines were not understood."), self._file)]
+        return AnswerSheet(
+            header.get("assignment"), header.get("student"), self._entries, self._lines, (*notes,)
+        )
+
+    def _header(self, fields: list[tuple[str, Field]]) -> dict[str, str]:
+        values: dict[str, str] = {}
+        lines: dict[str, int] = {}
+        for name, item in fields:
+            value, _newline, more = self._values[id(item)].text.partition("\n")
+            if more or (value and name == "answers"):
+                self._stray(item.line, more or value)
+            if name == "format" and re.fullmatch(r"[1-9][0-9]{0,8}", number := folded(value)):
+                check_format(number, ANSWERS_FORMAT, self._file, item.line)
+            if name in lines:
+                self._repeated(name, item.line, lines[name])
+            lines.setdefault(name, item.line)
+            if value:
+                values.setdefault(name, value.strip("“”‘’\"'"))
+        return values
+
+    def _problem(self, problem: str, section: Section) -> None:
+        steps = self._layout[problem]
+        inherited: list[Field] = []
+        if (heading := section.heading) and not heading.is_blank:
+            inherited = self._aliased(heading)
+            value = self._values[id(heading)]
+            if value.text and not inherited and len(steps) == 1:
+                self._record((problem, steps[0]), value)
+            elif value.text and not inherited:
+                message = _("This answer to {problem} names no step. Put it after one of: {steps}.")
+                self._note(heading.line, message.format(problem=problem, steps=", ".join(steps)))
+        misspelt: list[Field] = []
+        parent: Field | None = None  # an unknown key, or a blank step, that may hold other keys
+        parent_step: str | None = None
+        for item in section.fields:
+            step = None if item.key is None else exact_or_folded(item.key, steps)
+            nested = parent is not None and item.indent > parent.indent
+            if item.key is None:
+                self._stray(item.line, self._values[id(item)].text)
+            elif nested and parent_step is None:
+                continue
+            elif step is not None:
+                self._step((problem, step), item)
+                parent, parent_step = (item if item.is_blank else None), step
+            elif item.key == "<<" and (merged := self._aliased(item)):
+                inherited += merged
+            elif nested and parent and parent_step and not one_slip_from(item.key, steps):
+                self._labelled_row((problem, parent_step), parent, item)
+            else:
+                misspelt.append(item)
+                holds_keys = item.is_blank and not one_slip_from(item.key, steps)
+                parent, parent_step = (item if holds_keys else None), None
+        for item in misspelt:
+            self._unknown_step(problem, item)
+        for item in inherited:
+            step = exact_or_folded(item.key or "", steps)
+            if step is not None and (problem, step) not in self._lines:
+                self._record((problem, step), self._values[id(item)])
+
+    def _aliased(self, item: Field) -> list[Field]:
+        """The steps that `p2: *name` or `<<: *name` copies."""
+        names = _SECTION_ALIAS.findall(item.inline)[:10]
+        return [step for name in names for step in self._anchored.get(name, [])[:100]]
+
+    def _step(self, place: Place, item: Field) -> None:
+        self._record(place, self._values[id(item)])
+        if item.comment and item.is_blank and _ANSWER_IN_COMMENT.search(item.comment[:1000]):
+            message = _("Text after # is not read. If that is your answer, put it before the #.")
+            self._note(item.line, message)
+
+    def _labelled_row(self, place: Place, parent: Field, item: Field) -> None:
+        """`head 1: ...` under a step is a part of that step's answer."""
+        before = self._entries.get(place, Entry("", parent.line))
+        row = self._values[id(item)]
+        text = f"{before.text}\n{item.key}: {row.text}".strip()
+        self._entries[place] = Entry(text, before.line, before.fault or row.fault)
+
+    def _record(self, place: Place, entry: Entry) -> None:
+        earlier = self._entries.get(place)
+        given = bool(entry.text or entry.fault)
+        if place in self._lines:
+            self._repeated(".".join(place), entry.line, self._lines[place])
+        if earlier is None and given:
+            self._entries[place], self._lines[place] = entry, entry.line
+        elif earlier is None:
+            self._lines.setdefault(place, entry.line)
+        elif given and _spacing_aside(earlier.text) != _spacing_aside(entry.text):
+            fault = _("This is answered twice, on lines {first} and {second}. Keep one answer.")
+            fault = fault.format(first=earlier.line, second=entry.line)
+            self._entries[place] = replace(earlier, fault=fault)
+
+    def _unknown_step(self, problem: str, item: Field) -> None:
+        if len(self._notes) > MAX_NOTES:
+            return
+        key, steps = item.key or "", self._layout[problem]
+        message = _("{key} is not a step of {problem}.").format(key=key, problem=problem)
+        message += did_you_mean(key, steps)
+        meant = one_slip_from(key, steps)
+        is_another_step = any(exact_or_folded(key, other) for other in self._layout.values())
+        if meant and not is_another_step and (problem, meant) not in self._entries:
+            self._lines.pop((problem, meant), None)
+            self._record((problem, meant), self._values[id(item)])
+            outcome = _("It was read as {step}.").format(step=meant)
+        else:
+            outcome = _("It was not read.")
+        self._note(item.line, f"{message} {outcome}")
+
+    def _unread(self, section: Section) -> None:
+        if section.heading is not None:
+            self._unknown_key(section.heading)
+            return
+        for item in section.fields:
+            if item.key is None:
+                self._stray(item.line, self._values[id(item)].text)
+            elif len(self._notes) > MAX_NOTES:
+                return
+            elif any(exact_or_folded(item.key, steps) for steps in self._layout.values()):
+                message = _("{key} was not read, because its problem's id is missing above it.")
+                self._note(item.line, message.format(key=item.key))
+            else:
+                self._unknown_key(item)
+
+    def _unknown_key(self, item: Field) -> None:
+        if len(self._notes) <= MAX_NOTES:
+            key = item.key or ""
+            message = _("{key} is not a problem of this assignment, so it was not read.")
+            choices = HEADER_KEYS if one_slip_from(key, HEADER_KEYS) else self._layout
+            self._note(item.line, message.format(key=key) + did_you_mean(key, choices))
+
+    def _stray(self, line: int, text: str) -> None:
+        if text:
+            message = _("“{text}” belongs to no step, so it was not read.")
+            self._note(line, message.format(text=text.partition("\n")[0][:40]))
+
+    def _repeated(self, key: str, line: int, first: int) -> None:
+        message = _("{key} is repeated. It is also on line {first}.")
+        self._note(line, message.format(key=key, first=first))
+
+    def _note(self, line: int, message: str) -> None:
+        if len(self._notes) <= MAX_NOTES:
+            self._notes.append((line, "".join(c if c.isprintable() else " " for c in message)))
+
+
+def _entry(item: Field, texts: FieldTexts) -> Entry:
+    try:
+        return Entry(texts.text(item), item.line)
+    except Unreadable as reason:
+        return Entry(item.inline[:100], item.line, str(reason))
+
+
+def _spacing_aside(text: str) -> str:
+    return re.sub(r" ?([^\w\s.-]) ?", r"\1", re.sub(r"[^\S\n]+", " ", text))

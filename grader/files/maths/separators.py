@@ -1,0 +1,35 @@
+"""Commas and spaces inside numbers: 0,665 and 1,048,576."""
+
+import re
+
+_START, _STOP = r"(?<![\w.])(?<![0-9],)", r"(?![0-9]|[.,][0-9])"
+_DECIMAL = re.compile(rf"{_START}(?:[0-9]+|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+),[0-9]+{_STOP}")
+# Without spaces, only long fractions tell 0,665,0,335 from a list of small whole numbers.
+_RUN_ON = re.compile(rf"{_START}[0-9],[0-9]{{2,}}(?:,-?[0-9],[0-9]{{2,}})+{_STOP}")
+_SHORT_PAIR = re.compile(r"[\[(]-?[0-9]+,[0-9][\])]")
+_THOUSANDS = re.compile(
+    rf"{_START}[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{3}})+|(?: [0-9]{{3}})+|(?:\.[0-9]{{3}}){{2,}})"
+    r"(?![0-9]|,[0-9])"
+)
+_SUSPECT = re.compile(r"(?<![0-9.])([0-9]{1,9}),([0-9]{1,20})(?![0-9.])")
+
+
+def with_decimal_points(text: str) -> str:
+    """`text`, with every comma that can be a decimal comma made a point."""
+    pairs = _SHORT_PAIR.findall(text)
+    if pairs and len(pairs) == len(_DECIMAL.findall(text)) and not re.search("[√a-z/^]", text):
+        return text  # [[1,2],[3,4]] is a matrix, whatever shape was asked for.
+    text = _RUN_ON.sub(lambda run: re.sub(r"([0-9]),([0-9]{2,}),?", r"\1.\2 ", run[0]), text)
+    return _DECIMAL.sub(lambda number: number[0].replace(".", "").replace(",", "."), text)
+
+
+def without_thousands(text: str) -> str:
+    return _THOUSANDS.sub(lambda number: re.sub("[,. ]", "", number[0]), text)
+
+
+def suspect_comma(text: str) -> tuple[str, str] | None:
+    """The digits on each side of the comma that looks most like part of a number."""
+    pairs = [(match[1], match[2]) for match in _SUSPECT.finditer(text)]
+    spaced_elsewhere = re.search(r"[0-9][,;]? +-?[0-9]|;", text) or text.count(",") == 1
+    likely = [pair for pair in pairs if len(pair[1]) > 1 or spaced_elsewhere]
+    return max(likely, key=lambda pair: len(pair[1]), default=None)
