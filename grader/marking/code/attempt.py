@@ -1,0 +1,92 @@
+"""What one student's code did with the cases of one task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grader.marking.code.cases import Answer, Case
+from grader.marking.code.diagnose import Reply
+from grader.sandbox.jobs import Array, ForbiddenCall, Outcome, Result
+
+_ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One call, judged."""
+
+    result: Result
+    reply: Reply
+    changed: tuple[int | str, ...] = ()  # arguments, where the group checks them
+    wrong_gradients: Sequence[int | str] = ()
+
+    @property
+    def passed(self) -> bool:
+        return self.reply.right and not self.changed and not self.wrong_gradients
+
+
+@dataclass(frozen=True)
+class Attempt:
+    trials: Mapping[Case, Trial]
+    forbidden: Sequence[ForbiddenCall] = ()
+    # Groups that pass only once the student's faulty earlier functions are put right.
+    carried: frozenset[str] = frozenset()
+    carried_from: Sequence[str] = ()
+    failed: frozenset[str] = field(init=False)  # names of groups
+
+    def __post_init__(self) -> None:
+        failed = {c.group.name for c, t in self.trials.items() if self.forbidden or not t.passed}
+        object.__setattr__(self, "failed", frozenset(failed - self.carried))
+
+    @property
+    def replies(self) -> dict[Case, Reply]:
+        return {case: trial.reply for case, trial in self.trials.items()}
+
+
+def attempt_from(cases: Sequence[Case], outcome: Outcome) -> Attempt:
+    results = zip(cases, outcome.results, strict=True)
+    return Attempt({case: _judged(case, result) for case, result in results}, outcome.forbidden)
+
+
+def _judged(case: Case, result: Result) -> Trial:
+    if result.failure:
+        return Trial(result, Reply(None, blew_up=result.failure.exception in _ARITHMETIC_ERRORS))
+    answer = _answer(case, result)
+    reply = Reply(answer, case.accepts(answer))
+    if case.group.also_checks == "unchanged inputs":
+        return Trial(result, reply, changed=result.mutated)
+    if case.group.also_checks == "gradients" and reply.right:
+        return Trial(result, reply, wrong_gradients=case.wrong_gradients(result.gradients))
+    return Trial(result, reply)
+
+
+def _answer(case: Case, result: Result) -> Answer | None:
+    """The returned value as real arrays, in any of the forms that right code gives it."""
+    definition, value = case.task.definition, result.value
+    wanted = len(definition.returns)
+    if isinstance(value, Array):
+        # The sandbox stacks a list of arrays that happen to have the same shape.
+        shape = value.values.shape
+        paired = definition.beside and value.origin == "list"
+        unstack = shape[:1] == (wanted,) if wanted > 1 else False
+        unstack = unstack or bool(paired and shape == (2, *case.expected[0].shape))
+        parts = list(value.values) if unstack else [value.values]
+        parts = parts[:wanted]
+    else:
+        items = [None if each is None else each.values for each in value or ()]
+        if definition.beside and len(items) == 2:
+            items = items[:1]
+        parts = [each for each in items if each is not None]
+        if len(parts) < len(items):
+            return None
+        if wanted == 1 and value and len(items) == len(value) and _are_rows(parts):
+            parts = [np.stack(parts)]
+    if len(parts) != wanted or any(np.iscomplexobj(each) for each in parts):
+        return None
+    return tuple(np.asarray(each, dtype=float) for each in parts)
+
+
+def _are_rows(parts: Sequence[np.ndarray[tuple[int, ...], np.dtype[np.generic]]]) -> bool:
+    """A tuple of numbers or of rows serves as well as a list of them."""
+    return len({each.shape for each in parts}) == 1

@@ -1,0 +1,167 @@
+"""One case: its inputs, the right answer, and how far from it right code can land."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Group, Recipe
+from grader.core.draws import Draws
+from grader.core.exercise import Task
+from grader.core.graph import evaluate
+from grader.core.step import Values
+from grader.reference.attention import Array
+from grader.sandbox.jobs import Call
+
+# What a function returned, as one float64 array for each of `Definition.returns`.
+Answer = tuple[Array, ...]
+
+# Eighths are short to read, and the same numbers in float32 as in float64.
+_GRID = 8
+_FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
+# As shares of the largest expected entry. A case that would need more than the most is redrawn.
+LEAST_ALLOWANCE = 1e-5
+MOST_ALLOWANCE = 5e-3
+_GRADIENT_ALLOWANCE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    task: Task
+    group: Group
+    sources: Values  # sizes and inputs; numbers are float64 here, whatever the student is given
+    upstream: Array | None = None  # the gradient that is fed back from the output
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        return self.task.definition.graph.run(self.sources)
+
+    @cached_property
+    def expected(self) -> Answer:
+        return answer_in(self.task.definition, self.values)
+
+    @cached_property
+    def scales(self) -> tuple[float, ...]:
+        return tuple(max(float(np.abs(each).max()), 0.1) for each in self.expected)
+
+    @cached_property
+    def allowances(self) -> tuple[float, ...]:
+        """What computing in float32 can cost here, found by blurring every step by that much.
+
+        It is the same whichever dtype comes back: float64 may hold the result of float32
+        arithmetic, and float16 is not accurate enough to be right.
+        """
+        blurred = [self._blurred(trial) for trial in range(3)]
+        return tuple(
+            LEAST_ALLOWANCE * scale + 8 * max(float(np.abs(b[i] - exact).max()) for b in blurred)
+            for i, (exact, scale) in enumerate(zip(self.expected, self.scales, strict=True))
+        )
+
+    def accepts(self, answer: Answer | None) -> bool:
+        """Cell by cell. NaN is never right."""
+        if answer is None or len(answer) != len(self.expected):
+            return False
+        return all(
+            given.shape == exact.shape and np.abs(given - exact).max() <= allowance
+            for given, exact, allowance in zip(answer, self.expected, self.allowances, strict=True)
+        )
+
+    @cached_property
+    def call(self) -> Call:
+        definition = self.task.definition
+        arguments = tuple(self._as_given(self.sources[each.name]) for each in definition.arguments)
+        if definition.module is None:
+            return Call(arguments)
+        parameters = definition.module.parameters(self.sources)
+        return Call(
+            arguments,
+            constructor=tuple(self.sources[name] for name in definition.module.constructor),
+            parameters={path: self._as_given(value) for path, value in parameters.items()},
+            upstream=self._as_given(self.upstream),
+        )
+
+    @cached_property
+    def gradients(self) -> dict[int | str, Array]:
+        """Keyed as the sandbox keys them. Central differences need no PyTorch on this side."""
+        definition = self.task.definition
+        slopes = {each.name: self._slopes(each.name) for each in definition.inputs}
+        found: dict[int | str, Array] = {
+            position: slopes[each.name] for position, each in enumerate(definition.arguments)
+        }
+        if definition.module:
+            found.update(definition.module.parameters({**self.sources, **slopes}).items())
+        return found
+
+    def wrong_gradients(self, given: Mapping[int | str, Array | None]) -> list[int | str]:
+        scale = max(1.0, *(float(np.abs(each).max()) for each in self.gradients.values()))
+        return [
+            key
+            for key, exact in self.gradients.items()
+            if (found := given.get(key)) is None
+            or found.shape != exact.shape
+            or not np.abs(found - exact).max() <= _GRADIENT_ALLOWANCE * scale
+        ]
+
+    def _as_given(self, value: Any) -> Any:
+        if not isinstance(value, np.ndarray) or value.dtype == bool:
+            return value
+        if self.sources.get("integers") and np.isfinite(value).all():
+            return value.astype(np.int64, order="C")
+        # Tensors that a student creates are float32, and would not multiply with float64 ones.
+        return value.astype(np.float32 if self.task.backend == "torch" else float, order="C")
+
+    def _blurred(self, trial: int) -> Answer:
+        values = dict(self.sources)
+        with np.errstate(all="ignore"):
+            for number, step in enumerate(self.task.definition.steps):
+                value = evaluate(step, values)
+                if step.numeric and value.dtype.kind == "f":
+                    size = np.where(np.isfinite(value), np.abs(value), 0.0)
+                    noise = np.cos(np.arange(value.size) * (1.1 + trial) + number + trial)
+                    largest = size.max(-1, keepdims=True) if value.ndim else size
+                    value = value + _FLOAT32_EPSILON * largest * noise.reshape(value.shape)
+                values[step.name] = value
+        return answer_in(self.task.definition, values)
+
+    def _slopes(self, name: str, nudge: float = 1e-5) -> Array:
+        definition, point = self.task.definition, self.sources[name]
+
+        def loss(change: Array) -> float:
+            values = definition.graph.run({**self.sources, name: point + change})
+            return float(np.sum(answer_in(definition, values)[0] * self.upstream))
+
+        changes = nudge * np.eye(point.size).reshape(-1, *point.shape)
+        slopes = [(loss(change) - loss(-change)) / (2 * nudge) for change in changes]
+        return np.reshape(slopes, point.shape)
+
+
+def answer_in(definition: Definition, values: Values) -> Answer:
+    return tuple(np.asarray(values[each.name], dtype=float) for each in definition.returns)
+
+
+def draw_case(task: Task, group: Group, recipe: Recipe, draws: Draws) -> Case:
+    definition = task.definition
+    given = {
+        each.name: _drawn(each, definition.shape_of(each, recipe), recipe.integers, draws)
+        for each in definition.inputs
+        if each.axes is not None
+    }
+    if recipe.adjust:
+        recipe.adjust(given)
+    upstream = None
+    if group.also_checks == "gradients":
+        output = definition.returns[0]
+        upstream = _drawn(output, definition.shape_of(output, recipe), False, draws)
+    return Case(task, group, {**definition.sizes_of(recipe), **given}, upstream)
+
+
+def _drawn(argument: Argument, shape: tuple[int, ...], integers: bool, draws: Draws) -> Array:
+    if argument.draw:
+        return argument.draw(draws, shape)
+    if integers:
+        top = max(1, round(argument.spread))
+        return draws.array(range(-top, top + 1), *shape)
+    top = max(1, round(argument.spread * _GRID))
+    return draws.array([step / _GRID for step in range(-top, top + 1) if step], *shape)

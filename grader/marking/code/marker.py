@@ -1,0 +1,177 @@
+"""Marking one student's code: run it, follow through, diagnose, and report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from grader.core.exercise import Task
+from grader.core.language import _
+from grader.files.results import ProblemResult
+from grader.marking.code.attempt import Attempt, attempt_from
+from grader.marking.code.cases import Case
+from grader.marking.code.certify import blaming_the_exercise, certified_suite
+from grader.marking.code.diagnose import Diagnosis, diagnose
+from grader.marking.code.feedback import TIGHT_LIPPED, Report, is_blank
+from grader.marking.code.follow import carried_over, stand_in_for
+from grader.marking.code.mutants import Suite
+from grader.sandbox.jobs import Job, Outcome, StandIn
+from grader.sandbox.program import Program, program_from
+from grader.sandbox.runner import Sandbox
+
+
+@dataclass
+class _Marking:
+    """One task of one student, as it goes through the stages."""
+
+    suite: Suite
+    outcome: Outcome
+    attempt: Attempt
+    stand_ins: Mapping[str, StandIn] = field(default_factory=dict)
+    diagnoses: Mapping[str, Diagnosis] = field(default_factory=dict)
+    shown: Attempt | None = None  # on public cases
+    printed: str = ""
+
+    @property
+    def task(self) -> Task:
+        return self.suite.task
+
+    def failed_cases(self, suite: Suite) -> list[Case]:
+        return [case for case in suite.cases if case.group.name in self.attempt.failed]
+
+
+class CodeMarker:
+    """Draws the cases once: the public ones, or with a `secret` the graded ones."""
+
+    def __init__(self, tasks: Sequence[Task], secret: str | None) -> None:
+        self._suites = [certified_suite(task, secret) for task in tasks]
+        self._is_public = secret is None
+        self._public = {suite.task: suite for suite in self._suites if self._is_public}
+        names = [task.name for task in tasks]
+        self._jobs = [
+            replace(_job(suite.cases), watched=names[:position])
+            for position, suite in enumerate(self._suites)
+        ]
+
+    def mark(self, work: Mapping[str, bytes], sandbox: Sandbox) -> list[ProblemResult]:
+        """A result for each task, in the current language. `work` is the student's files."""
+        if not self._jobs:
+            return []
+        program = program_from(work)
+        outcomes = sandbox.run(program, self._jobs)
+        with np.errstate(all="ignore"):
+            markings = [
+                _Marking(suite, outcome, attempt_from(suite.cases, outcome))
+                for suite, outcome in zip(self._suites, outcomes, strict=True)
+            ]
+            _follow_through(markings, program, sandbox)
+            for each in markings:
+                if each.attempt.failed and not each.attempt.forbidden:
+                    with blaming_the_exercise(each.task):
+                        each.diagnoses = diagnose(each.suite, each.attempt.replies)
+            self._find_examples(markings, program, sandbox)
+            told: set[str] = set()
+            return [self._result(each, told) for each in markings]
+
+    def _public_suite(self, task: Task) -> Suite:
+        if task not in self._public:
+            self._public[task] = certified_suite(task, None)
+        return self._public[task]
+
+    def _find_examples(self, markings: list[_Marking], program: Program, sandbox: Sandbox) -> None:
+        """Prints and error texts could spell out a secret case, so they come from public ones."""
+        if self._is_public:
+            for each in markings:
+                each.shown, each.printed = each.attempt, each.outcome.printed
+            return
+        reruns = [
+            (each, each.failed_cases(self._public_suite(each.task)))
+            for each in markings
+            if _needs_a_public_run(each)
+        ]
+        if reruns:
+            jobs = [_job(cases, each.stand_ins) for each, cases in reruns]
+            for (each, cases), outcome in zip(reruns, sandbox.run(program, jobs), strict=True):
+                each.shown, each.printed = attempt_from(cases, outcome), outcome.printed
+
+    def _result(self, marking: _Marking, told: set[str]) -> ProblemResult:
+        task, attempt = marking.task, marking.attempt
+        wanted = marking.diagnoses or marking.shown
+        public = self._public_suite(task) if wanted else marking.suite
+        parts = Report(marking.suite, attempt, marking.diagnoses, public, marking.shown).parts()
+        notes = [note for note in marking.outcome.notes if note not in told]
+        told.update(notes)
+        if extra := next(iter(attempt.trials.values())).result.extra_parameters:
+            message = _("These parameters are not part of the exercise: {names}.")
+            notes += [message.format(names=", ".join(extra))] if attempt.failed else []
+        earned = sum(
+            share * (task.follow_through if name in attempt.carried else 1)
+            for name, share in task.shares.items()
+            if name not in attempt.failed
+        )
+        return ProblemResult(
+            id=task.id,
+            title=_(task.title),
+            score=earned,
+            max_score=task.points,
+            parts=parts,
+            notes=notes,
+            printed=marking.printed or None,
+        )
+
+
+def _job(cases: Sequence[Case], stand_ins: Mapping[str, StandIn] | None = None) -> Job:
+    task = cases[0].task
+    return Job(
+        task.name,
+        [case.call for case in cases],
+        task.backend,
+        task.timeout,
+        task.forbidden_calls,
+        stand_ins=stand_ins or {},
+    )
+
+
+def _follow_through(markings: list[_Marking], program: Program, sandbox: Sandbox) -> None:
+    """Run failed groups again, with right versions of the faulty earlier functions they called."""
+    retries = []
+    for position, each in enumerate(markings):
+        if not each.attempt.failed or not each.outcome.called:
+            continue
+        # Where the student's own function coped with a stack of heads, so may its stand-in.
+        stacks = any(each.attempt.trials[case].reply.answer for case in each.suite.main[1:])
+        each.stand_ins = {
+            other.task.name: stand_in_for(
+                other.task.definition, other.attempt, stacks or is_blank(other.attempt)
+            )
+            for other in markings[:position]
+            if other.attempt.failed
+            and other.task.name in each.outcome.called
+            and other.task.exercise is not each.task.exercise
+            and not other.task.definition.module
+        }
+        if each.stand_ins:
+            retries.append((each, each.failed_cases(each.suite)))
+    if not retries:
+        return
+    outcomes = sandbox.run(program, [_job(cases, each.stand_ins) for each, cases in retries])
+    for (each, cases), outcome in zip(retries, outcomes, strict=True):
+        used = {name: way for name, way in each.stand_ins.items() if name in outcome.stood_in}
+        each.stand_ins = used
+        if used:
+            each.attempt = carried_over(each.attempt, attempt_from(cases, outcome), used)
+
+
+def _needs_a_public_run(marking: _Marking) -> bool:
+    """A named mistake needs none: its mutant tells which public case fails."""
+    attempt = marking.attempt
+    if attempt.forbidden or is_blank(attempt):
+        return False
+    for case in marking.failed_cases(marking.suite):
+        trial = attempt.trials[case]
+        if failure := trial.result.failure:
+            if failure.kind not in TIGHT_LIPPED:
+                return True
+        elif trial.changed or (not trial.passed and case.group.name not in marking.diagnoses):
+            return True
+    return False

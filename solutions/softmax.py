@@ -1,0 +1,7 @@
+import numpy as np
+
+
+def softmax(x):
+    # Subtracting each row's maximum changes nothing in the ratio, and keeps exp from overflowing.
+    powers = np.exp(x - x.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)

@@ -1,0 +1,9 @@
+import torch
+from scaled_dot_product_attention import scaled_dot_product_attention
+
+
+def multi_head_attention(X, W_Q, W_K, W_V, W_O):
+    heads = [
+        scaled_dot_product_attention(X @ W_Q[i], X @ W_K[i], X @ W_V[i]) for i in range(len(W_Q))
+    ]
+    return torch.cat(heads, dim=-1) @ W_O
