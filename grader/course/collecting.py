@@ -56,27 +56,30 @@ def collect(
 
 
 def _top_items(submissions: Path, index: StudentIndex, assignment: str) -> list[_Item]:
+    def is_owned(item: _Item) -> bool:
+        return match_name(item.name, item.is_folder, index, assignment).student is not None
+
     path = str(submissions)
     if submissions.is_dir():
         whole = _Item(submissions.resolve().name, True, path)
+        items = _children(whole)
     elif submissions.is_file():
-        whole = _Item(submissions.stem, True, entries=tuple(zip_entries(path, path)))
+        whole = _Item(submissions.name, False, entries=(file_entry(submissions.name, path),))
+        items = _children(_Item("", True, entries=tuple(zip_entries(path, path))))
     else:
         raise InputError("There is no such folder or zip of submissions.", path)
+    strays: list[_Item] = []
     while True:
-        items = _children(whole)
-        owned = (match_name(i.name, i.is_folder, index, assignment).student for i in items)
-        if any(owned):
-            return items
-        if any(main_name(item.name) for item in items):  # It is one student's work.
-            if not submissions.is_dir() and whole.name == submissions.stem:
-                return [
-                    _Item(submissions.name, False, entries=(file_entry(submissions.name, path),))
-                ]
-            return [whole]
-        if len(items) != 1 or not items[0].is_folder:
-            return items
-        whole = items[0]  # An extra top folder.
+        has_work = any(main_name(item.name) for item in items)
+        if has_work and (is_owned(whole) or not any(map(is_owned, items))):
+            return [*strays, whole]  # It is one student's work.
+        folders = [item for item in items if item.is_folder]
+        if len(folders) != 1 or any(parse_attempt(i.name) or is_owned(i) for i in items):
+            return strays + items
+        strays += [item for item in items if not item.is_folder]
+        whole = folders[0]  # An extra top folder.
+        if not (items := _children(whole)):
+            return [*strays, whole]
 
 
 def _children(folder: _Item) -> list[_Item]:
@@ -149,9 +152,12 @@ class _Collector:
             elif source := self._single(student, sources):
                 found[student] = source
                 matches = [match for group in groups for match, _item in group]
-                by_name += [student] * any(match.by_name for match in matches)
-                late += [student] * any(match.marked_late for match in matches)
-                untimed += [student] * (student in self.attempts and not source.submitted_at)
+                if any(match.by_name for match in matches):
+                    by_name.append(student)
+                if any(match.marked_late for match in matches):
+                    late.append(student)
+                if student in self.attempts and not source.submitted_at:
+                    untimed.append(student)
         for group in self.handed_in.get(None, {}).values():
             self._unmatched(group)
         if by_name:

@@ -13,6 +13,7 @@ from grader.core.errors import InputError
 from grader.core.language import _
 
 MAX_LISTED = 50_000
+_LONGEST_PATH = 1024
 
 _CLUTTER = {
     *("__macosx", "__pycache__", "node_modules", "site-packages", "venv"),
@@ -68,6 +69,8 @@ class Entry:
                 _("The zip uses an unusual compression method. Make it with grader submit."),
                 self.name,
             )
+        if packing.packed_size > 2 * self.size + 1024:  # Endless input can unpack to nothing.
+            raise _damaged(self.name)
         info = zipfile.ZipInfo(self.name)
         info.file_size, info.compress_size = self.size, packing.packed_size
         info.compress_type, info.CRC = packing.method, packing.crc
@@ -152,7 +155,7 @@ def zip_entries(container: str | bytes, name: str) -> list[Entry]:
             ),
         )
         wanted = path and not path.endswith("/") and not any(map(is_clutter, path.split("/")))
-        if wanted or entry.escapes:
+        if (wanted and len(path) <= _LONGEST_PATH) or entry.escapes:
             entries.append(entry)
     return entries
 

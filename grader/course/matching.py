@@ -68,25 +68,21 @@ def _match_canvas(name: str, index: StudentIndex) -> Match | None:
         if not person.endswith("_LATE"):
             student, by_name = _enrolled(index, "canvas_id", ids[2], person)
             late, file_name = bool(ids[1]), ids[3] or ids[4]
-            match = Match(student, f"{person}_{ids[2]}", file_name, "Canvas", by_name, late)
-            readings.append((person, match))
+            readings.append(
+                Match(student, f"{person}_{ids[2]}", file_name, "Canvas", by_name, late)
+            )
     if not readings:
         return None
-    person, first = readings[0]
-    rivals = {match.student for _person, match in readings[1:]} - {None, first.student}
-    if first.student is not None and rivals and not index.is_named(first.student, person):
-        return Match(None, first.submission, first.file_name, "Canvas")
+    first = readings[0]
+    if {match.student for match in readings} - {None, first.student}:
+        return Match(None, name, first.file_name, "Canvas")
     return first
 
 
 def _enrolled(index: StudentIndex, alias: str, number: str, person: str) -> tuple[str | None, bool]:
     """The student with a platform's number, and whether only their name said so."""
-    if student := index.by_alias(alias, number):
+    if student := index.by_platform_number(alias, number, person):
         return student, False
-    # A roster may use the platform's numbers as its ids, or unrelated numbers that coincide.
-    same = index.students.get(number)
-    if same and alias not in same.aliases and (not same.name or index.is_named(number, person)):
-        return number, False
     student = index.by_name(person)
     # Moodle numbers its participants afresh for each assignment. A Canvas id is for life.
     if student and not (alias == "canvas_id" and alias in index.students[student].aliases):

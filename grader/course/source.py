@@ -1,5 +1,6 @@
 """One student's submission as it arrived, and finding the work inside it."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -125,10 +126,14 @@ def _with_zips_opened(entries: list[Entry]) -> list[Entry]:
         handouts = tuple(
             {folder for folder, name in names if name == "problems.yaml" and folder in worked_in}
         )[:100]
+        # A zip in a folder below the work is data.
+        depth = min((folder.count("/") for folder in worked_in), default=math.inf)
         zips = [
             entry
             for entry in entries
-            if entry.name.lower().endswith(".zip") and not entry.name.startswith(handouts)
+            if entry.name.lower().endswith(".zip")
+            and entry.name.count("/") <= depth
+            and not entry.name.startswith(handouts)
         ]
         if not zips:
             return entries

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import subprocess
 import zipfile
@@ -48,7 +49,7 @@ def submit_to_folder(work: Work, drop_folder: Path, assignment: str, student: st
 
 
 def _file_name(name: str) -> str:
-    if "/" in name or "\\" in name or (not name.isprintable() and "\u3000" not in name):
+    if re.search(r"[/\\\0]", name):
         raise InputError(_("problems.yaml has been changed. Get a fresh copy of it."))
     return name
 

@@ -30,7 +30,7 @@ HEADINGS = {
     ),
     "github": _headings("github username|github login|github"),
     "canvas_id": _headings("canvas id|canvas user id"),
-    "student": _headings("student|students|identifier|学生"),
+    "student": _headings("student|students|identifier|identifiant|identificador|学生"),
     "name": _headings(
         "full name|name|student name|氏名|名前|フルネーム|学生氏名|Vollständiger Name|"
         "Nom complet|Nombre completo"
@@ -43,7 +43,7 @@ HEADINGS = {
 ALIASES = ("sis_id", "login", "email", "github", "canvas_id", "moodle_participant")
 
 _KNOWN = {heading_key(heading) for headings in HEADINGS.values() for heading in headings}
-_PARTICIPANT = re.compile(r"(?:Participant|参加者|Teilnehmer|Deelnemer|参与者)\D{0,8}?(\d+)", re.I)
+_PARTICIPANT = re.compile(r"(?:Participant|参加者|Teilnehmer|Deelnemer|参与者|參與者)\D{0,8}\d+")
 _TEST_STUDENTS = {"studenttest", "teststudent", "テスト受講者", "受講者テスト", "テスト受講生"}
 
 
@@ -59,6 +59,8 @@ class StudentColumns:
         found = {kind: row.text(self.roles.get(kind)) for kind in ALIASES}
         found["sis_id"] = found["sis_id"] or row.text(self.roles.get("id"))
         found["moodle_participant"] = re.sub(r"\D", "", found["moodle_participant"])
+        # A spreadsheet turns 501 into 501.0.
+        found["canvas_id"] = re.sub(r"[.,]0+$", "", found["canvas_id"])
         return {kind: value for kind, value in found.items() if value}
 
     def name(self, row: Row) -> str:
@@ -71,11 +73,10 @@ class StudentColumns:
         """What `row` is, if it is one that Canvas adds and not a student."""
         if not self.is_canvas:
             return None
-        if not row.text(self.roles["canvas_id"]):
-            if any(cell.startswith(("Manual Posting", "Muted")) for cell in row.texts):
-                return "Canvas's posting policy row"
-            if self.is_points_row(row):
-                return "Canvas's Points Possible row"
+        if self.is_points_row(row):
+            return "Canvas's Points Possible row"
+        if not self.aliases(row) and not self.name(row):
+            return "Canvas's posting policy row"
         # The name is translated in some courses, but the login is always a long hash.
         hashed = re.fullmatch(r"[0-9a-f]{40}", row.text(self.roles.get("login")))
         named = heading_key(self.name(row)) in _TEST_STUDENTS
@@ -84,7 +85,8 @@ class StudentColumns:
         return None
 
     def is_points_row(self, row: Row) -> bool:
-        labelled = "pointspossible" in row.headings or "(read only)" in row.texts
+        # The label may be translated, but it keeps its indent.
+        labelled = "pointspossible" in row.headings or row.cells[0].startswith("    ")
         return labelled and not self.aliases(row)
 
 
@@ -118,9 +120,11 @@ def student_columns(table: Table, header: Row) -> StudentColumns:
 
 def _participant_column(table: Table, header: Row) -> int | None:
     """Known by its cells, since Moodle heads it `ID` in some languages."""
+    if len(header.cells) < 3:
+        return None
     for row in [row for row in table.rows[:40] if row.line > header.line][:3]:
-        for column, cell in enumerate(row.texts):
-            named = column < len(header.cells) and header.headings[column] in ("id", "identifier")
-            if (named or column == 0) and _PARTICIPANT.fullmatch(cell):
+        for column, heading in enumerate(header.headings):
+            is_identifier = column == 0 or heading in ("id", "identifier")
+            if is_identifier and _PARTICIPANT.fullmatch(row.text(column)):
                 return column
     return None

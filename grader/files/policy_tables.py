@@ -99,6 +99,11 @@ def _score(record: _Record, problem: str, maximum: float) -> float:
     score = cell_number(text.removesuffix("%"))
     if score is None:
         raise record.error(f"The score {text!r} is not a number. Write it like 2.5 or 50%.")
+    if text.isdecimal() and record["reason"].isdecimal():
+        meant = f"{text}.{record['reason']}"
+        raise record.error(
+            f"The reason is just a number. If the score is {meant}, write it with a point."
+        )
     if text.endswith("%"):
         score = score / 100 * maximum
     if not 0 <= round(score, 6) <= round(maximum, 6):

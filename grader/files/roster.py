@@ -48,6 +48,8 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
     else:
         column = _named_column(table, header, id_column)
     ids = _ids(table, rows, column, header.text(column))
+    if len(header.cells) > 1:
+        _refuse_prose(table, rows, column)
     if columns.roles.get("moodle_participant") == column:
         ids = [re.sub(r"\D", "", student) for student in ids]
     check_ids(ids, table.file, [row.line for row in rows])
@@ -184,11 +186,17 @@ def _require_plain_list(table: Table, rows: list[Row]) -> None:
             table.file,
             wide.line,
         )
-    spaced = [row for row in rows if " " in row.text(0)]
-    if 0 < len(spaced) <= len(rows) / 2:
+    _refuse_prose(table, rows, 0)
+
+
+def _refuse_prose(table: Table, rows: list[Row], column: int) -> None:
+    """A lone remark among ids that have no spaces would otherwise be issued a handout."""
+    spaced = [row for row in rows if " " in row.text(column)]
+    remarks = [row for row in spaced if sum(map(bool, row.texts)) == 1]
+    if remarks and len(spaced) <= len(rows) / 2:
         raise InputError(
-            f"{spaced[0].text(0)!r} does not look like the other ids. Start the line with # if "
-            "it is not a student, or head the list with a line that says id.",
+            f"{remarks[0].text(column)!r} does not look like the other ids. Start the line with # "
+            "if it is not a student, or else take out the spaces.",
             table.file,
-            spaced[0].line,
+            remarks[0].line,
         )

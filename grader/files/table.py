@@ -15,7 +15,7 @@ from grader.files.text import decode, read_bytes
 
 _MAX_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
+_INVISIBLE = str.maketrans("\xa0", " ", "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff")
 _FORCED_TEXT = re.compile(r"""="([^"]*)"|'([\d=+@-].*)""", re.DOTALL)
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
@@ -106,6 +106,8 @@ def read_table(path: Path) -> Table:
 
         return Table(file, _filled(Row(*row) for row in sheet_rows(data, file)))
     text = decode(data, file)
+    # A table copied from a chat or a wiki comes in a code fence.
+    text = re.sub(r"\A\s*?```\w*(\n.*\n)```\s*\Z", r"\1", text, flags=re.DOTALL)
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text):  # Excel's own hint
         delimiter, text = declared[1], text[declared.end() :]
     else:

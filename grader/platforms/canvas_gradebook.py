@@ -17,15 +17,15 @@ def canvas_sheet(
 ) -> MarkSheet:
     rows = table.below(columns.header)
     chosen = _assignment_column(table, columns, results, column)
-    out_of = next((row.text(chosen) for row in rows if columns.is_points_row(row)), "")
     return MarkSheet(
         "Canvas",
         chosen,
         [
-            MarkRow(row, out_of, "excused" if row.text(chosen).upper() == "EX" else None)
+            MarkRow(row, "Excused" if row.text(chosen).upper() == "EX" else None)
             for row in rows
             if columns.aliases(row) and not columns.canvas_extra(row)
         ],
+        {r.line: r.text(chosen) for r in rows if columns.is_points_row(r) and r.text(chosen)},
         [columns.roles[role] for role in ("name", "first", "last") if role in columns.roles],
     )
 

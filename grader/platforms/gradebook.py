@@ -79,13 +79,11 @@ def _match_rows(
     strangers = []
     for row in sheet.rows:
         aliases = columns.aliases(row.row)
-        found = index.candidates(aliases) or {
-            number
-            for kind in ("canvas_id", "moodle_participant")
-            if (number := aliases.get(kind, "")) in index.students
-            and not index.students[number].aliases
-            and (not index.students[number].name or index.is_named(number, columns.name(row.row)))
-        }
+        found = index.candidates(aliases)
+        for kind in aliases.keys() & {"canvas_id", "moodle_participant"}:
+            numbered = index.by_platform_number(kind, aliases[kind], columns.name(row.row))
+            if numbered and not found:
+                found = {numbered}
         if len(found) > 1:
             raise InputError(
                 f"This row fits several students of the course: {_listed(sorted(found))}. "
@@ -118,9 +116,13 @@ def _match_rows(
 def _marks(
     table: Table, sheet: MarkSheet, rows: dict[str, MarkRow], results: ClassResult, notes: list[str]
 ) -> dict[str, Decimal]:
+    out_of, ours = _out_of(table, sheet), f"{results.max_score:g}"
+    if not out_of:
+        notes.append(f"The export gives no maximum, so the marks are out of {ours}.")
+    elif out_of != results.max_score:
+        notes.append(f"Marks were scaled from {ours} points to {sheet.platform}'s {out_of:g}.")
     marks = {}
     remarks: dict[str, list[str]] = defaultdict(list)
-    maxima = set()
     for entry in results.students:
         student, row = entry.student, rows.get(entry.student)
         if entry.score is None:
@@ -128,36 +130,30 @@ def _marks(
         elif row is None:
             remarks["No row in the export, so these marks were NOT written"].append(student)
         elif row.locked:
-            remarks[f"Left as they were, because {sheet.platform} has them {row.locked}"].append(
-                student
-            )
+            remarks[f"{row.locked} in {sheet.platform}, so left as they were"].append(student)
         else:
-            out_of = _out_of(table, row)
-            maxima.add(out_of)
             mark = marks[student] = _scaled(entry.score, results.max_score, out_of)
             before = row.row.text(sheet.column)
             if before and cell_number(before) != float(mark):
                 remarks["Earlier marks were replaced"].append(f"{student} ({before} to {mark})")
             if mark == 0 and sheet.zero_warning:
                 remarks[sheet.zero_warning].append(student)
-    ours = f"{results.max_score:g}"
-    for out_of in maxima:
-        if not out_of:
-            notes.append(f"The export gives no maximum, so the marks are out of {ours}.")
-        elif out_of != results.max_score:
-            notes.append(f"Marks were scaled from {ours} points to {sheet.platform}'s {out_of:g}.")
-    notes += [f"{remark}: {_listed(students)}." for remark, students in remarks.items()]
+    notes += [f"{remark}: {', '.join(students)}." for remark, students in remarks.items()]
     return marks
 
 
-def _out_of(table: Table, row: MarkRow) -> float | None:
-    out_of = cell_number(row.out_of)
-    if row.out_of and (out_of is None or out_of < 0):
-        raise InputError(
-            f"The assignment's maximum, {row.out_of!r}, is not a number of points. "
-            "Export the file again, and do not edit it.",
-            table.file,
-        )
+def _out_of(table: Table, sheet: MarkSheet) -> float | None:
+    out_of = None
+    for line, text in sheet.maxima.items():
+        number = cell_number(text)
+        if number is None or number < 0 or out_of not in (None, number):
+            raise InputError(
+                f"{text!r} cannot be the assignment's maximum. Export the file again, and do not "
+                "edit it.",
+                table.file,
+                line,
+            )
+        out_of = number
     return out_of
 
 
@@ -170,7 +166,7 @@ def _scaled(score: float, max_score: float, out_of: float | None) -> Decimal:
 
 def _decimal_separator(table: Table, sheet: MarkSheet) -> str:
     """That of the assignment's own numbers, or failing those of any number in the file."""
-    own = (text for row in sheet.rows for text in (row.out_of, row.row.text(sheet.column)))
+    own = (*sheet.maxima.values(), *(row.row.text(sheet.column) for row in sheet.rows))
     everything = (text for row in table.rows for text in row.texts)
     for texts in (own, everything):
         for text in texts:

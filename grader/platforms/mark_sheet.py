@@ -1,6 +1,6 @@
 """What an LMS's export must tell us before marks can be written into it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.core.errors import InputError, did_you_mean
@@ -10,7 +10,6 @@ from grader.files.table import Row, Table, heading_key
 @dataclass(frozen=True)
 class MarkRow:
     row: Row
-    out_of: str  # the LMS's maximum, as it is written; empty where it gives none
     locked: str | None = None  # why the cell must stay as it is
 
 
@@ -19,6 +18,7 @@ class MarkSheet:
     platform: str
     column: int
     rows: Sequence[MarkRow]
+    maxima: Mapping[int, str]  # the assignment's points, by the lines that state them
     # Columns that students fill in and that the LMS ignores on upload.
     students_columns: Sequence[int]
     zero_warning: str | None = None

@@ -8,7 +8,7 @@ from grader.platforms.mark_sheet import MarkRow, MarkSheet, headed, no_such_colu
 _HEADINGS = {
     "grade": ("Grade", "評点", "Bewertung", "Note", "Calificación"),
     "maximum": ("Maximum grade", "最大評点", "Bestwertung", "Note maximale", "Calificación máxima"),
-    "open": ("Grade can be changed", "評定は変更可能です", "Bewertung kann geändert werden"),
+    "open": ("Grade can be changed", "評点変更可", "Bewertung kann geändert werden"),
     "scale": ("Scale", "評価尺度", "Skala"),
     "essay": ("Online text", "オンラインテキスト", "Texteingabe online", "Texte en ligne"),
 }
@@ -48,13 +48,10 @@ def moodle_sheet(table: Table, columns: StudentColumns, wanted: str | None) -> M
         "Moodle",
         chosen,
         [
-            MarkRow(
-                row,
-                row.text(maximum),
-                "locked" if heading_key(row.text(roles.get("open"))) in _NO else None,
-            )
+            MarkRow(row, "Locked" if heading_key(row.text(roles.get("open"))) in _NO else None)
             for row in rows
         ],
+        {row.line: row.text(maximum) for row in rows if row.text(maximum)},
         [column for column in typed_by_students if column is not None],
         zero_warning="Some Moodle releases skip a mark of 0 on upload. Check these afterwards",
     )

@@ -1,0 +1,27 @@
+"""Folders and zips of simulated students' files."""
+
+import io
+import zipfile
+
+ANSWERS = b"assignment: hw1\nstudent: ada\nanswers: {}\n"
+WORK = {"answers.yaml": ANSWERS, "solution.py": b"import helper\n", "helper.py": b"x = 1\n"}
+
+
+def write_files(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def under(prefix, files):
+    return {prefix + name: content for name, content in files.items()}
