@@ -49,8 +49,8 @@ class Job:
     # Seconds of CPU for all the calls together, and as many again asleep. Once they are spent,
     # each later call gets a small share, so one endless loop does not cost the other calls.
     timeout: float = 5.0
-    # Dotted names such as "scipy.special.softmax" or "torch.Tensor.softmax"; a class counts when
-    # it is built. The grader's own package is always forbidden.
+    # Dotted names such as "scipy.special.softmax" or "torch.Tensor.softmax"; a module class counts
+    # when it is run. The grader's own package is always forbidden.
     forbidden: Sequence[str] = ()
     # Other top-level functions and classes of the student's: were they called?
     watched: Sequence[str] = ()

@@ -1,10 +1,30 @@
 """The sandbox as the grading process sees it."""
 
+import os
+import re
+import sys
+import weakref
 from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.util import find_spec
 from os import PathLike
 
-from grader.sandbox.jobs import Isolation, Job, Outcome
+from grader.core.errors import GraderFault
+from grader.sandbox import self_test
+from grader.sandbox.forked import ForkHost
+from grader.sandbox.fresh import FreshHost
+from grader.sandbox.jobs import Isolation, Job, Outcome, Result
+from grader.sandbox.launch import Host, HostLost, own_folders
 from grader.sandbox.program import Program
+from grader.sandbox.session import Session
+
+_ATTEMPTS = 3
+
+# Slow imports. Each is paid once, by a fork parent that only the programs that need it use.
+_HEAVY = {"torch": "torch", "scipy": "scipy.special", "matplotlib": "matplotlib.pyplot"}
+_HEAVY_IMPORT = re.compile(rf"^[ \t]*(?:import|from) ({'|'.join(_HEAVY)})\b", re.MULTILINE)
+
+Preload = tuple[str, ...]
 
 
 class Sandbox:
@@ -12,29 +32,114 @@ class Sandbox:
 
     With `confine`, code runs under the strongest isolation that passes a self-test, and cannot
     read `private_paths`. The caller decides what to do if `isolation.confined` is false.
+    `fork=False` takes the path of macOS and Windows, and `levels` narrows the isolation levels
+    that are tried. A sandbox serves one thread at a time.
     """
 
     def __init__(
-        self, confine: bool = True, private_paths: Iterable[str | PathLike[str]] = ()
+        self,
+        confine: bool = True,
+        private_paths: Iterable[str | PathLike[str]] = (),
+        *,
+        fork: bool = sys.platform == "linux",
+        levels: Sequence[str] = self_test.LEVELS,
     ) -> None:
-        raise NotImplementedError
+        self._private = [os.path.realpath(path) for path in private_paths]
+        self._fork = fork
+        self._levels = levels
+        self._isolation: Isolation | None = None
+        if not confine:
+            self._isolation = Isolation("none", False, "Confinement was turned off.")
+        elif not fork:
+            self._isolation = Isolation(
+                "none", False, "Student code can be confined only on Linux."
+            )
+        self._adopt()
 
     @property
     def isolation(self) -> Isolation:
-        raise NotImplementedError
+        return self._settle_isolation(())
 
     def run(self, program: Program, jobs: Sequence[Job]) -> list[Outcome]:
         """An outcome for each job, in the current language. Pass all of a student's jobs at once.
 
         Raises GraderFault if the sandbox itself fails, or a job needs PyTorch and it is absent.
         """
-        raise NotImplementedError
+        if program.failure is not None or not jobs:
+            failed = Result(failure=program.failure)
+            return [Outcome((failed,) * len(job.calls)) for job in jobs]
+        preload = _preload_for(program, jobs)
+        level = self._settle_isolation(preload).level
+        try:
+            return self._run(program, jobs, preload, level)
+        except HostLost as error:
+            raise GraderFault(f"The sandbox failed {_ATTEMPTS} times in a row: {error}") from error
 
     def close(self) -> None:
-        raise NotImplementedError
+        """End every process and remove the scratch folders. The sandbox can be used again."""
+        _close(self._hosts, self._owner)
 
     def __enter__(self) -> "Sandbox":
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _adopt(self) -> None:
+        self._owner = os.getpid()
+        self._hosts: dict[tuple[Preload, str], Host] = {}
+        weakref.finalize(self, _close, self._hosts, self._owner)
+
+    def _settle_isolation(self, preload: Preload) -> Isolation:
+        if self._isolation is None:
+            self._isolation = self_test.strongest(
+                self._levels,
+                self._private + own_folders(),
+                lambda program, job, level: self._run(program, [job], preload, level)[0],
+            )
+            for key in [key for key in self._hosts if key[1] != self._isolation.level]:
+                self._hosts.pop(key).close()
+        return self._isolation
+
+    def _run(
+        self, program: Program, jobs: Sequence[Job], preload: Preload, level: str
+    ) -> list[Outcome]:
+        if self._owner != os.getpid():
+            self._adopt()  # we are a fork: those hosts belong to our parent
+        key = (preload, level)
+        failures = 0
+        while True:
+            if key not in self._hosts:
+                self._hosts[key] = (
+                    ForkHost(preload, level, self._private + own_folders())
+                    if self._fork
+                    else FreshHost(preload)
+                )
+            try:
+                return Session(self._hosts[key], program, jobs).outcomes()
+            except BaseException as error:
+                self._hosts.pop(key).close()
+                failures += 1
+                if not isinstance(error, HostLost) or failures == _ATTEMPTS:
+                    raise
+
+
+def _close(hosts: dict[tuple[Preload, str], Host], owner: int) -> None:
+    while hosts and owner == os.getpid():
+        hosts.popitem()[1].close()
+
+
+def _preload_for(program: Program, jobs: Sequence[Job]) -> Preload:
+    wanted = {name for source in program.units.values() for name in _HEAVY_IMPORT.findall(source)}
+    if any(job.backend == "torch" for job in jobs):
+        if not _installed("torch"):
+            raise GraderFault(
+                "These exercises need PyTorch, which is not installed. Run: pip install torch"
+            )
+        wanted.add("torch")
+    return tuple(module for name, module in _HEAVY.items() if name in wanted and _installed(name))
+
+
+@cache
+def _installed(name: str) -> bool:
+    return find_spec(name) is not None

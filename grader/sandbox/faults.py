@@ -1,0 +1,22 @@
+"""What went wrong in student code, before it is put into words. Both sides use this."""
+
+from typing import NamedTuple
+
+# The unit (a file, or a cell of a notebook), the line and the function.
+Frame = tuple[str, int, str]
+
+
+class Fault(NamedTuple):
+    cause: str  # a key of `messages.CAUSES`
+    detail: str = ""
+    exception: str = ""
+    frames: tuple[Frame, ...] = ()  # outermost first
+    facts: tuple[str, ...] = ()  # further values for the message
+
+
+class Faulty(Exception):
+    """Raised by the sandbox's own code, for something that is the student's to mend."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.detail)
+        self.fault = fault

@@ -1,0 +1,125 @@
+"""Makes one call of a student's function or module, and takes its gradients."""
+
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.sandbox.faults import Fault, Faulty
+from grader.sandbox.inside import values
+
+Gradients = list[tuple[int | str, NDArray[Any] | None]]
+
+
+def perform(
+    function: Any, backend: str, call: list[Any], explain: Callable[[BaseException], Fault]
+) -> tuple[object, ...]:
+    """What `Record.add_value` takes."""
+    given_args, given_kwargs, constructor, parameters, upstream = call
+    args = [values.given(value, backend) for value in given_args]
+    kwargs = {key: values.given(value, backend) for key, value in given_kwargs.items()}
+    leaves: dict[int | str, Any] = {}
+    extra: list[str] = []
+    # A demo may have switched gradients off.
+    with nullcontext() if upstream is None else sys.modules["torch"].enable_grad():
+        if constructor is not None:
+            instance = function(*(values.given(value, backend) for value in constructor))
+            extra = _set_up(instance, backend, parameters, given_args, leaves)
+            function = instance if callable(instance) else instance.forward
+        if upstream is not None:
+            for position, value in enumerate(args):
+                if values.is_tensor(value) and value.is_floating_point():
+                    leaves[position] = value.requires_grad_()
+                    args[position] = value.clone()  # a leaf would refuse in-place arithmetic
+        output = function(*args, **kwargs)
+        value = values.returned(output)
+        changed = [at for at, old in enumerate(given_args) if values.was_changed(args[at], old)]
+        changed += [
+            key for key, old in given_kwargs.items() if values.was_changed(kwargs[key], old)
+        ]
+        try:
+            gradients = [] if upstream is None else _gradients(output, upstream, leaves)
+        except Exception as error:
+            return value, changed, [], explain(error), extra
+    return value, changed, gradients, None, extra
+
+
+def _set_up(
+    instance: Any,
+    backend: str,
+    parameters: dict[str, NDArray[Any]],
+    args: list[Any],
+    leaves: dict[int | str, Any],
+) -> list[str]:
+    """Load `parameters`, adding them to `leaves`. Returns the names of any others."""
+    is_module = backend == "torch" and isinstance(instance, sys.modules["torch"].nn.Module)
+    if is_module:
+        arrays = (value for value in (*parameters.values(), *args) if isinstance(value, np.ndarray))
+        floating = next((array for array in arrays if array.dtype.kind == "f"), None)
+        if floating is not None:
+            instance.to(values.given(floating, backend).dtype)
+    # Layers in a plain list are unknown to PyTorch, so the owners of weights are asked too.
+    owners = {"": instance} if is_module else {}
+    for path, array in parameters.items():
+        owner_path, _, name = path.rpartition(".")
+        owner = _follow(instance, owner_path, path)
+        leaves[path] = _load(owner, name, values.given(array, backend), path)
+        if backend == "torch" and hasattr(owner, "named_parameters"):
+            owners.setdefault(owner_path, owner)
+    if callable(getattr(instance, "eval", None)):
+        instance.eval()
+    seen = {id(parameter) for parameter in leaves.values()}
+    extra = []
+    for prefix, owner in owners.items():
+        for name, parameter in owner.named_parameters(prefix):
+            if id(parameter) not in seen:
+                seen.add(id(parameter))
+                extra.append(name)
+                if name.endswith("bias"):
+                    parameter.data = parameter.new_zeros(parameter.shape, dtype=_dtype(owner))
+    return extra
+
+
+def _dtype(layer: Any) -> Any:
+    return next(layer.parameters()).dtype
+
+
+def _follow(instance: Any, steps: str, path: str) -> Any:
+    for step in steps.split(".") if steps else ():
+        if isinstance(instance, list | tuple) and step.isdigit() and int(step) < len(instance):
+            instance = instance[int(step)]
+        elif (instance := getattr(instance, step, None)) is None:
+            raise Faulty(Fault("missing-layer", path))
+    return instance
+
+
+def _load(owner: Any, name: str, value: Any, path: str) -> Any:
+    present: Any = getattr(owner, name, None)
+    if not (values.is_tensor(present) or isinstance(present, np.ndarray)):
+        raise Faulty(Fault("missing-layer", path))
+    if (shape := tuple(present.shape)) != tuple(value.shape):
+        raise Faulty(Fault("misshapen-layer", path, facts=(str(shape), str(tuple(value.shape)))))
+    if values.is_tensor(present) and values.is_tensor(value):
+        present.data = value
+        return present
+    setattr(owner, name, value)
+    return value
+
+
+def _gradients(output: Any, upstream: NDArray[Any], leaves: dict[int | str, Any]) -> Gradients:
+    torch = sys.modules["torch"]
+    if isinstance(output, tuple) or (isinstance(output, list) and len(output) != len(upstream)):
+        output = output[0]
+    if values.numbers(output).shape != upstream.shape:
+        return []
+    tracked = {key: leaf for key, leaf in leaves.items() if leaf.requires_grad}
+    found = {}
+    if tracked and getattr(output, "requires_grad", False):
+        # A scalar loss, because passing `upstream` to autograd makes PyTorch import SymPy.
+        loss = (output * torch.from_numpy(upstream)).sum()
+        gradients = torch.autograd.grad(loss, list(tracked.values()), allow_unused=True)
+        found = dict(zip(tracked, gradients, strict=True))
+    return [(key, None if found.get(key) is None else values.numbers(found[key])) for key in leaves]

@@ -1,0 +1,112 @@
+"""Watches or replaces the student's own functions for the length of one job.
+
+The code inside the function object is swapped, so every alias of it is diverted too.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache, partial
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox.faults import Faulty
+from grader.sandbox.inside import values
+from grader.sandbox.inside.channel import Channel
+from grader.sandbox.inside.loader import Loader
+from grader.sandbox.wire import MAX_NUMBERS, MAX_STAND_IN_CALLS
+
+Arguments = tuple[Any, ...]
+Keywords = dict[str, Any]
+Hook = Callable[[Callable[..., Any], Arguments, Keywords], Any]
+
+
+def install(stack: ExitStack, channel: Channel, loader: Loader, job: dict[str, Any]) -> None:
+    called: set[str] = set()
+    asked = 0
+
+    def watch(name: str, original: Callable[..., Any], args: Arguments, kwargs: Keywords) -> Any:
+        if name not in called:
+            called.add(name)
+            channel.send("called", name)
+        return original(*args, **kwargs)
+
+    def replace(
+        name: str, skip: int, original: Callable[..., Any], args: Arguments, kwargs: Keywords
+    ) -> Any:
+        nonlocal asked
+        asked += 1
+        reply = _ask(channel, name, args[skip:], kwargs) if asked <= MAX_STAND_IN_CALLS else None
+        return original(*args, **kwargs) if reply is None else reply
+
+    for name in job["stand_ins"]:
+        for function, is_method in _functions(name, loader):
+            _divert(stack, function, partial(replace, name, int(is_method)))
+    for name in job["watched"]:
+        for function, _ in _functions(name, loader):
+            _divert(stack, function, partial(watch, name))
+
+
+def _functions(name: str, loader: Loader) -> set[tuple[FunctionType, bool]]:
+    """What runs when `name` is used, in any of the student's modules, and if it is a method."""
+    found = set()
+    for module in loader.modules:
+        target = vars(module).get(name)
+        if is_class := isinstance(target, type):
+            target = getattr(target, "forward", None) or target.__call__
+        for _ in range(10):  # through the decorators of libraries
+            if isinstance(target, FunctionType) and _is_students(target, loader):
+                found.add((target, is_class))
+                break
+            target = getattr(target, "__wrapped__", None)
+    return found
+
+
+def _is_students(function: FunctionType, loader: Loader) -> bool:
+    return any(function.__globals__ is vars(module) for module in loader.modules)
+
+
+def _divert(stack: ExitStack, function: FunctionType, hook: Hook) -> None:
+    code = function.__code__
+    original = FunctionType(
+        code, function.__globals__, function.__name__, function.__defaults__, function.__closure__
+    )
+    original.__kwdefaults__ = function.__kwdefaults__
+    template = _trampoline(len(code.co_freevars))
+    target = partial(hook, original)
+    constants = tuple(target if item == "hook" else item for item in template.co_consts)
+    function.__code__ = template.replace(co_consts=constants)
+    stack.callback(setattr, function, "__code__", code)
+
+
+@cache
+def _trampoline(cells: int) -> CodeType:
+    """Code that calls a constant. A function accepts only code with as many cells as it has."""
+    names = ", ".join(f"cell{number}" for number in range(cells))
+    source = f"lambda {names}: lambda *a, **k: 'hook'.__call__(a, k) if a is not k else [{names}]"
+    outer = eval(compile(source, "<diverted>", "eval")).__code__
+    return next(item for item in outer.co_consts if isinstance(item, CodeType))
+
+
+def _ask(channel: Channel, name: str, args: Arguments, kwargs: Keywords) -> Any:
+    try:
+        positional = [_sendable(value) for value in args]
+        named = {key: _sendable(value) for key, value in kwargs.items()}
+    except Faulty:
+        return None
+    if sum(np.size(value) for value in (*positional, *named.values())) > MAX_NUMBERS:
+        return None
+    reply = channel.ask("stand-in", name, positional, named)
+    backend = "torch" if any(map(values.is_tensor, (*args, *kwargs.values()))) else "numpy"
+    if isinstance(reply, list):
+        return tuple(values.given(item, backend) for item in reply)
+    return values.given(reply, backend)
+
+
+def _sendable(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, bool | int | float):
+        return value
+    return value[:100] if isinstance(value, str) else values.numbers(value)

@@ -1,0 +1,101 @@
+"""The life of a student's process: load the program, then run jobs until it is killed."""
+
+import _thread
+import faulthandler
+import os
+import random
+import signal
+import sys
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox import wire
+from grader.sandbox.inside import calls, diversions, preparation
+from grader.sandbox.inside.channel import Channel, Printer
+from grader.sandbox.inside.loader import Loader
+from grader.sandbox.inside.tripwires import Tripwires
+
+_REHEARSAL = '''
+import numpy as np
+def rehearse(x):
+    """Touches what most programs do."""
+    e = np.exp(x - np.max(x, axis=-1, keepdims=True))
+    return np.concatenate([e / e.sum(axis=-1, keepdims=True) @ np.swapaxes(x, 0, 1)]), [1.0]
+'''
+
+
+def serve(channel: Channel) -> None:
+    faulthandler.enable(channel.outgoing, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGTERM, channel.outgoing, all_threads=False, chain=True)
+    preparation.last_words.append(channel.outgoing)
+    _, request = channel.receive()
+    channel.send("started")
+    worker = Worker(channel, request)
+    while True:
+        worker.run(channel.receive()[1])
+
+
+def rehearse() -> None:
+    """Run a program of our own, so that no child pays for first uses of the same code."""
+    saved = sys.meta_path[:], sys.stdout, sys.stderr
+    with open(os.devnull, "wb") as null:
+        units = {"rehearsal.py": _REHEARSAL}
+        request = {"main": "rehearsal.py", "main_units": list(units), "units": units}
+        request_rest = {"unreadable": {}, "names": [], "forbidden": [], "skip": [], "lean": False}
+        job = {"name": "rehearse", "backend": "numpy", "forbidden": [], "stand_ins": []}
+        call: list[object] = [[np.ones((2, 3))], {}, None, {}, None]
+        packed = wire.pack({**job, "watched": ["rehearse"], "calls": [call] * 3})
+        for _ in range(10):  # the interpreter rewrites code once it has run a few times
+            worker = Worker(Channel(-1, null.fileno()), {**request, **request_rest})
+            worker.run((wire.take(bytearray(packed)) or [])[0])
+    sys.meta_path[:], sys.stdout, sys.stderr = saved
+    del sys.modules["rehearsal"]
+
+
+class Worker:
+    def __init__(self, channel: Channel, request: dict[str, Any]) -> None:
+        self._channel = channel
+        self._printer = Printer(channel)
+        self._printer.capture(False)
+        self._tripwires = Tripwires(channel, request["units"], request["forbidden"])
+        self._loader = Loader(channel, request)
+        _reseed()
+        self._module = self._loader.load_main()
+        self._error_state = np.geterr()
+        channel.send("done", True)
+
+    def run(self, job: dict[str, Any]) -> None:
+        threads = _thread._count()
+        self._printer.finish_line()
+        self._printer.capture(True)
+        _reseed()
+        with ExitStack() as stack:
+            stack.enter_context(np.errstate(**self._error_state))
+            stack.enter_context(self._tripwires.armed(job["forbidden"]))
+            diversions.install(stack, self._channel, self._loader, job)
+            for call in job["calls"]:
+                message = self._call(job, call)
+                self._printer.finish_line()
+                self._channel.send(*message)
+        self._printer.capture(False)
+        # A thread that is left running would spend the next job's time.
+        self._channel.send("done", _thread._count() <= threads)
+
+    def _call(self, job: dict[str, Any], call: list[Any]) -> tuple[object, ...]:
+        name = job["name"]
+        try:
+            function = self._loader.find(name)
+            return "value", *calls.perform(function, job["backend"], call, self._loader.explain)
+        except BaseException as error:
+            fault = self._loader.explain(error)
+        return "fault", *self._loader.in_definition(name, fault)
+
+
+def _reseed() -> None:
+    random.seed(0)
+    np.random.seed(0)
+    if generator := getattr(sys.modules.get("torch"), "default_generator", None):
+        generator.manual_seed(0)

@@ -1,0 +1,128 @@
+"""Collects what one job does, over however many processes that takes."""
+
+from typing import Any
+
+from grader.core.errors import GraderFault
+from grader.sandbox import replies, wire
+from grader.sandbox.faults import Fault
+from grader.sandbox.jobs import Failure, ForbiddenCall, Job, Outcome, Result
+from grader.sandbox.messages import failure_from
+from grader.sandbox.meter import Budget
+from grader.sandbox.program import Program
+
+_SMALLEST_SHARE = 0.1  # seconds
+
+
+class Record:
+    def __init__(self, job: Job, program: Program) -> None:
+        self.job = job
+        self.budget = Budget(job.timeout)
+        self.faults: set[Fault] = set()
+        self._program = program
+        self._out_of_time = False
+        self._results: list[Result] = []
+        self._printed = ""
+        self._forbidden: dict[str, ForbiddenCall] = {}
+        self._called: set[str] = set()
+        self._stood_in: set[str] = set()
+        self._stand_in_calls = 0
+
+    @property
+    def complete(self) -> bool:
+        return len(self._results) == len(self.job.calls)
+
+    def request(self) -> dict[str, object]:
+        """The calls that have no result yet."""
+        job = self.job
+        return {
+            "name": job.name,
+            "backend": job.backend,
+            "forbidden": list(job.forbidden),
+            "watched": list(job.watched),
+            "stand_ins": list(job.stand_ins),
+            "calls": [
+                (
+                    call.args,
+                    dict(call.kwargs),
+                    call.constructor,
+                    dict(call.parameters),
+                    call.upstream,
+                )
+                for call in job.calls[len(self._results) :]
+            ],
+        }
+
+    def add_value(
+        self, value: Any, mutated: Any, gradients: Any, gradient_fault: Any, extra: Any
+    ) -> None:
+        call = self.job.calls[len(self._results)]
+        self._add(
+            Result(
+                value=replies.returned(value),
+                mutated=replies.mutated(mutated, call),
+                gradients=replies.gradients(gradients, call),
+                gradient_failure=(
+                    None if gradient_fault is None else self._failure(replies.fault(gradient_fault))
+                ),
+                extra_parameters=tuple(replies.text(name, 100) for name in extra[:100]),
+            )
+        )
+
+    def add_fault(self, fault: Fault, untouched: bool = False) -> None:
+        failure = self._failure(fault, untouched)
+        if failure.kind == "forbidden":
+            self._forbidden.setdefault("grader", ForbiddenCall("grader", failure.location))
+        self.faults.add(fault)
+        self._add(Result(failure=failure))
+
+    def add_printed(self, text: Any) -> None:
+        if not self.job.stand_ins and len(self._printed) <= wire.MAX_PRINTED:
+            self._printed = replies.text(self._printed + text, wire.MAX_PRINTED)
+
+    def add_forbidden(self, name: Any, unit: Any, line: Any) -> None:
+        if name == "grader" or name in self.job.forbidden:
+            known = unit in self._program.units
+            location = self._program.locate(unit, replies.line_number(line)) if known else None
+            self._forbidden.setdefault(name, ForbiddenCall(name, location))
+
+    def add_called(self, name: Any) -> None:
+        if name in self.job.watched:
+            self._called.add(name)
+
+    def stand_in(self, name: Any, args: Any, kwargs: Any) -> object:
+        """What the stand-in for `name` returns, or None to let the student's function run."""
+        callback = self.job.stand_ins[name]
+        positional = tuple(replies.argument(value) for value in args)
+        named = {key: replies.argument(value) for key, value in dict.items(kwargs)}
+        self._stand_in_calls += 1
+        if self._stand_in_calls > wire.MAX_STAND_IN_CALLS:
+            return None
+        try:
+            reply = callback(positional, named)
+            wire.pack(reply)
+        except Exception as error:
+            raise GraderFault(f"The stand-in for {name} failed: {error!r}") from error
+        if reply is not None:
+            self._stood_in.add(name)
+        return reply
+
+    def outcome(self, notes: tuple[str, ...]) -> Outcome:
+        return Outcome(
+            results=tuple(self._results),
+            printed=self._printed,
+            notes=notes,
+            forbidden=tuple(self._forbidden.values()),
+            called=frozenset(self._called),
+            stood_in=frozenset(self._stood_in),
+        )
+
+    def _failure(self, fault: Fault, untouched: bool = False) -> Failure:
+        return failure_from(fault, self._program, self.job.name, untouched)
+
+    def _add(self, result: Result) -> None:
+        if self.complete:
+            raise ValueError("more results than calls")
+        self._results.append(result)
+        self._out_of_time |= self.budget.spent
+        if self._out_of_time:
+            self.budget = Budget(max(self.job.timeout / len(self.job.calls), _SMALLEST_SHARE))

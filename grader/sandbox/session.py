@@ -1,0 +1,144 @@
+"""Runs one student's jobs, with a new process whenever the last one is lost or unfit."""
+
+from collections.abc import Sequence
+
+from grader.core.errors import GraderFault
+from grader.sandbox import replies, wire
+from grader.sandbox.faults import Fault
+from grader.sandbox.jobs import Job, Outcome
+from grader.sandbox.launch import Host
+from grader.sandbox.link import Link, Stopped
+from grader.sandbox.meter import Budget, Usage
+from grader.sandbox.program import Program
+from grader.sandbox.record import Record
+from grader.sandbox.top_level import TopLevel, time_fault
+
+_PARSING_SECONDS = 10
+
+
+class Session:
+    def __init__(self, host: Host, program: Program, jobs: Sequence[Job]) -> None:
+        self._host = host
+        self._program = program
+        self._jobs = jobs
+        self._top_level = TopLevel(program, max(job.timeout for job in jobs))
+        self._link: Link | None = None
+        self._running: Record | None = None  # None while the program loads
+        self._parsing = Budget(_PARSING_SECONDS)
+        self._killed_before = False
+
+    def outcomes(self) -> list[Outcome]:
+        records = [Record(job, self._program) for job in self._jobs]
+        for record in records:
+            # Code that has seen a stand-in's right answers must run no other job.
+            if record.job.stand_ins:
+                self._release()
+            while not record.complete:
+                self._advance(record)
+            if record.job.stand_ins:
+                self._release()
+        self._release()
+        notes = self._top_level.notes(set().union(*(record.faults for record in records)))
+        return [record.outcome(notes) for record in records]
+
+    def _advance(self, record: Record) -> None:
+        if self._top_level.hopeless is not None:
+            record.add_fault(self._top_level.hopeless)
+            return
+        try:
+            link = self._link or self._load(record)
+            self._running = record
+            try:
+                link.send("job", record.request())
+            except TypeError as error:
+                raise GraderFault(f"A call of {record.job.name} is unusable: {error}") from error
+            fit = self._listen(link, record) == ["done", True]
+            if not record.complete:
+                raise link.abandon(Fault("garbled"))
+            if not fit:
+                self._release()
+        except Stopped as stopped:
+            self._link = None
+            self._blame(stopped.fault, record)
+
+    def _load(self, record: Record) -> Link:
+        self._running = None
+        self._parsing = Budget(_PARSING_SECONDS)
+        self._link = link = Link(self._host.spawn(), self._charge)
+        request = {
+            "main": self._program.main,
+            "main_units": self._program.main_units,
+            "units": self._program.units,
+            "unreadable": dict(self._program.unreadable),
+            "names": [job.name for job in self._jobs],
+            "forbidden": sorted({name for job in self._jobs for name in job.forbidden}),
+        }
+        link.open("load", request | self._top_level.begin())
+        self._listen(link, record)
+        return link
+
+    def _listen(self, link: Link, record: Record) -> wire.Message:
+        """Handle messages up to the one that ends the loading or the job."""
+        while (message := link.receive())[0] != "done":
+            try:
+                self._handle(message, link, record)
+            except replies.MALFORMED:
+                raise link.abandon(Fault("garbled")) from None
+        self._top_level.leave()
+        return message
+
+    def _handle(self, message: wire.Message, link: Link, record: Record) -> None:
+        kind, *content = message
+        if kind == "enter":
+            self._top_level.enter(*content)
+        elif kind == "leave":
+            self._top_level.leave()
+        elif kind == "restored":
+            self._top_level.add_restored(*content)
+        elif kind == "skipped":
+            if self._running is None or not record.job.stand_ins:
+                self._top_level.add_skipped(*content)
+        elif kind == "out-of-memory":
+            raise link.abandon(replies.fault(*content))
+        elif self._running is None:
+            raise ValueError(kind)
+        elif kind == "value":
+            record.add_value(*content)
+        elif kind == "fault":
+            record.add_fault(replies.fault(content[0]), content[1] is True)
+        elif kind == "printed":
+            record.add_printed(*content)
+        elif kind == "forbidden":
+            record.add_forbidden(*content)
+        elif kind == "called":
+            record.add_called(*content)
+        elif kind == "stand-in":
+            link.send("reply", record.stand_in(*content))
+        else:
+            raise ValueError(kind)
+
+    def _charge(self, usage: Usage) -> Fault | None:
+        if usage.excess:
+            return Fault(usage.excess)
+        if self._top_level.statement is not None:
+            return self._top_level.charge(usage)
+        if self._running is None:
+            self._parsing.charge(usage)
+            return time_fault(self._parsing, _PARSING_SECONDS)
+        self._running.budget.charge(usage)
+        return time_fault(self._running.budget, self._running.job.timeout)
+
+    def _blame(self, fault: Fault, record: Record) -> None:
+        if (fault.cause, fault.detail) == ("crash", "SIGKILL") and not self._killed_before:
+            self._killed_before = True  # perhaps by the system, short of memory: try once more
+        elif self._top_level.statement is not None:
+            self._top_level.blame(fault)
+        elif self._running is None:
+            self._top_level.hopeless = fault
+        elif not record.complete:
+            record.add_fault(fault)
+
+    def _release(self) -> None:
+        if self._link is not None:
+            self._link.close()
+            self._link = None

@@ -1,0 +1,88 @@
+"""Frames between the grader and a student's process: a JSON header and raw array bytes.
+
+Nothing that is read here is trusted, and nothing is ever unpickled.
+"""
+
+import json
+import math
+import struct
+from typing import Any
+
+import numpy as np
+
+# A frame starts with a zero byte, which the text of a crash dump never does.
+PREFIX = struct.Struct("<BII")
+MAX_FRAME = 32 * 2**20
+MAX_NUMBERS = 1_000_000
+MAX_PRINTED = 2000  # characters a job
+MAX_STAND_IN_CALLS = 2000  # a job
+
+_NUMERIC = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIlLqQefdgFDG"}
+
+# The first item names the message.
+Message = list[Any]
+
+
+class Garbled(ValueError):
+    """The bytes are not a frame."""
+
+
+def pack(*message: object) -> bytes:
+    blobs: list[bytes] = []
+
+    def describe(value: object) -> object:
+        if isinstance(value, np.generic):
+            return value.item()
+        if not isinstance(value, np.ndarray) or value.dtype.kind not in "biufc":
+            raise TypeError(f"{value!r} cannot be sent: it is not an array of numbers")
+        if not value.dtype.isnative:
+            value = value.astype(value.dtype.newbyteorder("="))
+        blobs.append(value.tobytes())
+        return {"#": [value.dtype.str, value.shape]}
+
+    header = json.dumps(message, default=describe).encode()
+    blob = b"".join(blobs)
+    return PREFIX.pack(0, len(header), len(blob)) + header + blob
+
+
+def take(buffer: bytearray) -> Message | None:
+    """Remove the first frame from `buffer` and decode it. None if it has not all arrived."""
+    if buffer and buffer[0] != 0:
+        raise Garbled
+    if len(buffer) < PREFIX.size:
+        return None
+    _, header_size, blob_size = PREFIX.unpack_from(buffer)
+    if header_size + blob_size > MAX_FRAME:
+        raise Garbled
+    middle = PREFIX.size + header_size
+    end = middle + blob_size
+    if len(buffer) < end:
+        return None
+    header, blob = buffer[PREFIX.size : middle], buffer[middle:end]
+    del buffer[:end]
+    try:
+        message = _decode(header.decode(), blob)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        raise Garbled from error
+    if not isinstance(message, list) or not message:
+        raise Garbled
+    return message
+
+
+def _decode(header: str, blob: bytearray) -> object:
+    if '{"#"' not in header:
+        return json.loads(header)
+    offset = 0
+
+    def restore(item: dict[str, Any]) -> object:
+        nonlocal offset
+        if "#" not in item:
+            return item
+        code, shape = item["#"]
+        if len(shape) > 32 or not all(type(n) is int and 0 <= n <= MAX_NUMBERS for n in shape):
+            raise Garbled
+        array = np.frombuffer(blob, _NUMERIC[code], math.prod(shape), offset)
+        offset += array.nbytes
+        return array.reshape(shape).copy()
+
+    return json.loads(header, object_hook=restore)
