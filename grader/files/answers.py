@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from grader.core.errors import did_you_mean, located
+from grader.core.errors import InputError, did_you_mean, located
 from grader.core.language import _
 from grader.files.maths.tree import Unreadable
 from grader.files.sheet.field_text import FieldTexts
 from grader.files.sheet.names import exact_or_folded, folded, one_slip_from
+from grader.files.sheet.placement import move_to_own_keys
 from grader.files.sheet.scanner import Field, scan
 from grader.files.sheet.sections import HEADER_KEYS, Layout, Section, outline
 from grader.files.text import check_size, decode
@@ -16,6 +17,7 @@ from grader.files.yaml_file import check_format
 
 ANSWERS_FORMAT = 1
 MAX_ANSWERS_BYTES = 250_000
+MAX_KEYS = 5_000
 MAX_NOTES = 30
 
 Place = tuple[str, str]  # a problem's id and a step's name
@@ -45,8 +47,11 @@ class AnswerSheet:
 def read_answers(data: bytes, file: str, layout: Mapping[str, Sequence[str]]) -> AnswerSheet:
     """`layout` gives each problem's steps. InputError means that the whole file is unusable."""
     check_size(len(data), MAX_ANSWERS_BYTES, file)
-    names = {folded(name) for problem, steps in layout.items() for name in (problem, *steps)}
-    fields = scan(decode(data, file), lambda word: folded(word) in names)
+    steps = {folded(step) for steps in layout.values() for step in steps}
+    fields = scan(decode(data, file), set(map(folded, layout)), steps)
+    if len(fields) > MAX_KEYS:
+        message = _("This file has more than {limit} keys. Is it the right file?")
+        raise InputError(message.format(limit=f"{MAX_KEYS:,}"), file, fields[MAX_KEYS].line)
     return _Reader(file, layout, fields).sheet()
 
 
@@ -58,15 +63,17 @@ class _Reader:
         self._lines: dict[Place, int] = {}
         self._notes: list[tuple[int, str]] = []
         self._anchored: dict[str, list[Field]] = {}
-        self._fields = fields
+        self._outline = outline(fields, layout)
+        for section in self._outline.sections:
+            if section.problem is not None:
+                move_to_own_keys(section, layout[section.problem])
         texts = FieldTexts()
         self._values = {id(item): _entry(item, texts) for item in fields}
 
     def sheet(self) -> AnswerSheet:
-        parts = outline(self._fields, self._layout)
-        header = self._header(parts.header)
+        header = self._header(self._outline.header)
         headings: dict[str | None, int] = {}
-        for section in parts.sections:
+        for section in self._outline.sections:
             if heading := section.heading:
                 first = headings.setdefault(section.problem, heading.line)
                 if section.problem is not None and first != heading.line:
@@ -91,8 +98,10 @@ class _Reader:
             value, _newline, more = self._values[id(item)].text.partition("\n")
             if more or (value and name == "answers"):
                 self._stray(item.line, more or value)
-            if name == "format" and re.fullmatch(r"[1-9][0-9]{0,8}", number := folded(value)):
-                check_format(number, ANSWERS_FORMAT, self._file, item.line)
+            if name == "format" and re.fullmatch(r"[1-9][0-9]{0,8}(?:\.0)?", folded(value)):
+                check_format(folded(value), ANSWERS_FORMAT, self._file, item.line)
+            elif name == "format":
+                self._stray(item.line, value)
             if name in lines:
                 self._repeated(name, item.line, lines[name])
             lines.setdefault(name, item.line)
@@ -141,14 +150,14 @@ class _Reader:
 
     def _aliased(self, item: Field) -> list[Field]:
         """The steps that `p2: *name` or `<<: *name` copies."""
-        names = _SECTION_ALIAS.findall(item.inline)[:10]
-        return [step for name in names for step in self._anchored.get(name, [])[:100]]
+        names = _SECTION_ALIAS.findall(item.inline)[:3]
+        return [step for name in names for step in self._anchored.get(name, [])[:30]]
 
     def _step(self, place: Place, item: Field) -> None:
         self._record(place, self._values[id(item)])
-        if item.comment and item.is_blank and _ANSWER_IN_COMMENT.search(item.comment[:1000]):
-            message = _("Text after # is not read. If that is your answer, put it before the #.")
-            self._note(item.line, message)
+        if item.is_blank and any(map(_holds_answer, (item.comment, item.comment_above))):
+            message = _("Text after a # is not read. Put your answer right after “{key}:”.")
+            self._note(item.line, message.format(key=item.key))
 
     def _labelled_row(self, place: Place, parent: Field, item: Field) -> None:
         """`head 1: ...` under a step is a part of that step's answer."""
@@ -228,6 +237,12 @@ def _entry(item: Field, texts: FieldTexts) -> Entry:
         return Entry(texts.text(item), item.line)
     except Unreadable as reason:
         return Entry(item.inline[:100], item.line, str(reason))
+
+
+def _holds_answer(comment: str) -> bool:
+    """Numbers in a comment, other than an example or a key that was commented out."""
+    is_explained = re.search("such as [^a-z]*$|例[^a-z]*$|^#\\s*\\w+:", comment[:500])
+    return not is_explained and _ANSWER_IN_COMMENT.search(comment[:500]) is not None
 
 
 def _spacing_aside(text: str) -> str:

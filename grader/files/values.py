@@ -19,6 +19,7 @@ from grader.files.maths.tokens import tokenize
 from grader.files.maths.tree import (
     MAX_ANSWER_LENGTH,
     MAX_FORMULA_LENGTH,
+    MAX_NESTING,
     Node,
     Unreadable,
     cells,
@@ -68,7 +69,7 @@ def read_symbols(
 
     `expressions=False` has a meaning only where there are no symbols to write expressions in.
     """
-    from grader.files.maths.algebra import expression
+    from grader.files.maths.algebra import Algebra
 
     if len(text) > MAX_FORMULA_LENGTH:
         raise too_long(MAX_FORMULA_LENGTH)
@@ -76,7 +77,7 @@ def read_symbols(
     if not expressions and not symbols:
         _demand_plain(reading.cells)
     array: NDArray[Any] = np.empty(len(reading.cells), dtype=object)
-    array[:] = [expression(cell) for cell in reading.cells]
+    array[:] = list(map(Algebra().expression, reading.cells))
     return array.reshape(reading.shape)
 
 
@@ -102,13 +103,14 @@ def shape_message(text: str, found_shape: Shape, shape: Shape) -> str:
 
 def _clean_numbers(text: str) -> NDArray[np.float64] | None:
     """Most answers are plain JSON, which needs none of the grammar."""
-    if not _CLEAN.fullmatch(text) or "[[[[" in text:
+    if not _CLEAN.fullmatch(text):
         return None
     try:
         numbers = np.array(_JSON.decode(text), dtype=np.float64)
     except (ValueError, RecursionError):
         return None
-    return None if len(text) > 300 and np.isinf(numbers).any() else numbers
+    overflowed = len(text) > 300 and np.isinf(numbers).any()
+    return None if overflowed or numbers.ndim > MAX_NESTING else numbers
 
 
 def _read(text: str, shape: Shape, symbols: tuple[str, ...], whole: bool | None) -> _Reading:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from grader.core.errors import InputError
 from grader.core.language import _
 from grader.files.validation import Fitting, matching_name
-from grader.files.yaml_tree import FieldPath, Tree, dotted
+from grader.files.yaml_tree import MAX_DEPTH, FieldPath, Tree, dotted
 from grader.files.yaml_typing import mend_structure
 
 M = TypeVar("M", bound=BaseModel)
@@ -122,7 +122,9 @@ def _syntax_error(error: Exception, text: str, file: str) -> InputError:
     problem, context = error.problem or "", error.context or ""
     line = error.problem_mark.line + 1
     opened = error.context_mark.line + 1 if error.context_mark else line
-    if "flow" in context and "node" not in context:
+    if "depth" in problem:
+        message = f"This is nested more than {MAX_DEPTH} levels deep."
+    elif "flow" in context and "node" not in context:
         bracket = "[" if "sequence" in context else "{"
         line = opened
         message = f"The {bracket} on this line is not closed, or a comma is missing inside it."

@@ -6,6 +6,8 @@ of titles stay as typed.
 
 import re
 
+from grader.files.yaml_tree import MAX_DEPTH
+
 _SPACES = "\u00a0\u2002\u2003\u2009\u202f\u3000"
 _PLAIN_SPACES = str.maketrans(
     {**dict.fromkeys(_SPACES, " "), "\u3000": "  ", "\u200b": "", "\ufeff": "", "－": "-", "–": "-"}
@@ -77,7 +79,7 @@ def _mend_flow(text: str, position: int) -> tuple[str, int]:
     at_start = True  # of a key or a value
     has_plain_commas = False
     last = ""
-    while position < len(text):
+    while position < len(text) and len(opened) <= MAX_DEPTH:
         character = text[position]
         piece, step = character, 1
         bracket = _BRACKETS.get(character)
@@ -99,7 +101,7 @@ def _mend_flow(text: str, position: int) -> tuple[str, int]:
         elif bracket in _PAIRS and (at_start or character == bracket):
             opened.append(bracket)
             piece, at_start = bracket, True
-            has_plain_commas = "," in _matched(_FLAT_LIST, text, position + 1)
+            has_plain_commas = bracket == "[" and "," in _matched(_FLAT_LIST, text, position + 1)
         elif bracket == _PAIRS[opened[-1]]:
             opened.pop()
             piece, at_start = bracket, False

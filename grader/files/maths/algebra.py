@@ -1,78 +1,97 @@
 """The SymPy expression of a tree.
 
-SymPy works out numbers exactly as it builds, however long they are, so each part is weighed
-first.
+SymPy simplifies as it builds, and that can take minutes: it multiplies out long numbers, and
+finds a polynomial's roots to learn its sign. So it is allowed to only for sums and products of
+small powers. The rest is left as typed, which `equivalent` compares just as well.
 """
 
-import math
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 import sympy
 
-from grader.core.language import _
 from grader.core.symbolic import symbol
 from grader.files.maths.arithmetic import Arithmetic
-from grader.files.maths.tree import Node, Unreadable, too_large, undefined
+from grader.files.maths.tree import Node, too_large, undefined
 
 MAX_EXPONENT = 100
-MAX_WEIGHT = 500  # digits and symbols, with every power multiplied out
-MAX_FUNCTION_DEPTH = 3  # SymPy's checks on nested roots and functions take exponential time.
 
+_MAX_WEIGHT = 200
+_MAX_ROOT = 12
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "inf": sympy.oo, "nan": sympy.nan}
-_BUILDERS = {
-    "sum": sympy.Add,
-    "product": sympy.Mul,
-    "power": sympy.Pow,
-    "minus": lambda value: -value,
-    "inverse": lambda value: 1 / value,
-    "percent": lambda value: value / 100,
-    "sqrt": sympy.sqrt,
+_FUNCTIONS = {
     "exp": sympy.exp,
     "ln": sympy.log,
     "sin": sympy.sin,
     "cos": sympy.cos,
     "tan": sympy.tan,
 }
+_FACTORS = {"minus": sympy.S.NegativeOne, "percent": sympy.Rational(1, 100)}
+_EXPONENTS = {"inverse": sympy.S.NegativeOne, "sqrt": sympy.S.Half}
+_AS_TYPED = float("inf")
 
 
-def expression(node: Node) -> Any:
-    return _built(node, 0, Arithmetic())[0]
+@dataclass(frozen=True)
+class _Part:
+    value: Any
+    weight: float  # digits and symbols with every power multiplied out, or _AS_TYPED
+    has_symbols: bool = False
 
 
-def _built(node: Node, depth: int, arithmetic: Arithmetic) -> tuple[Any, float]:
-    """The expression and its weight."""
-    if node.op == "symbol":
-        return symbol(node.text), 1
-    if node.op == "constant":
-        return _CONSTANTS[node.text], 1
-    if node.op == "number":
-        mantissa, _e, exponent = node.text.lower().partition("e")
-        digits = len(mantissa) + abs(float(exponent or 0))
-        if digits > MAX_EXPONENT:
-            raise too_large()
-        return sympy.Rational(*Decimal(node.text).as_integer_ratio()), digits
-    depth += node.op not in ("sum", "product", "minus", "inverse", "percent")
-    if depth > MAX_FUNCTION_DEPTH:
-        message = _("Powers and functions are nested more than {limit} deep. Simplify the answer.")
-        raise Unreadable(message.format(limit=MAX_FUNCTION_DEPTH))
-    args, weights = zip(*(_built(arg, depth, arithmetic) for arg in node.args), strict=True)
-    weight = sum(weights)
-    if node.op in ("power", "exp"):
-        numbers = args[-1].atoms(sympy.Rational)
-        growth = math.prod(max(1, abs(number)) for number in numbers)
-        if growth > MAX_EXPONENT:
-            raise too_large()
-        weight = weights[0] * float(growth) + weights[-1]
-    if weight > MAX_WEIGHT:
+class Algebra:
+    def __init__(self) -> None:
+        self._arithmetic = Arithmetic()
+        self._known: dict[Node, _Part] = {}  # A matrix's cells share its scale factor.
+
+    def expression(self, node: Node) -> Any:
+        return self._part(node).value
+
+    def _part(self, node: Node) -> _Part:
+        if node.op == "symbol":
+            return _Part(symbol(node.text), 1, has_symbols=True)
+        if node.op == "constant":
+            return _Part(_CONSTANTS[node.text], 1 if node.text in ("e", "pi") else _AS_TYPED)
+        if node.op == "number":
+            return _number(node.text)
+        if node not in self._known:
+            parts = [self._part(arg) for arg in node.args]
+            has_symbols = any(part.has_symbols for part in parts)
+            if not has_symbols:
+                self._arithmetic.number(node)  # Refuses what is too large or undefined.
+            self._known[node] = _Part(*_applied(node.op, parts), has_symbols)
+        return self._known[node]
+
+
+def _number(text: str) -> _Part:
+    mantissa, _e, exponent = text.lower().partition("e")
+    digits = len(mantissa) + abs(float(exponent or 0))
+    if digits > MAX_EXPONENT:
         raise too_large()
-    if not _has_symbols(node):
-        arithmetic.number(node)  # Refuses what is too large or undefined, before SymPy tries it.
-    built = _BUILDERS[node.op](*args)
-    if built.has(sympy.zoo, sympy.I, sympy.AccumBounds):
-        raise undefined()
+    return _Part(sympy.Rational(*Decimal(text).as_integer_ratio()), digits)
+
+
+def _applied(op: str, parts: list[_Part]) -> tuple[Any, float]:
+    values = [part.value for part in parts]
+    if op in _FUNCTIONS:
+        return _FUNCTIONS[op](*values, evaluate=False), _AS_TYPED
+    if op == "power" or op in _EXPONENTS:
+        return _power(parts[0], values[1] if op == "power" else _EXPONENTS[op])
+    if op in _FACTORS:
+        values.insert(0, _FACTORS[op])
+    weight = sum(part.weight for part in parts)
+    simple = weight <= _MAX_WEIGHT or (op == "minus" and values[1].is_Atom)
+    built = (sympy.Add if op == "sum" else sympy.Mul)(*values, evaluate=simple)
     return built, weight
 
 
-def _has_symbols(node: Node) -> bool:
-    return node.op == "symbol" or any(map(_has_symbols, node.args))
+def _power(base: _Part, exponent: Any) -> tuple[Any, float]:
+    if exponent.is_Rational:
+        if abs(exponent) > MAX_EXPONENT:
+            raise too_large()
+        if base.value == 0 and exponent < 0:
+            raise undefined()
+        weight = base.weight * max(1, abs(float(exponent)))
+        if weight <= _MAX_WEIGHT and exponent.q <= _MAX_ROOT and not base.value.has(sympy.Add):
+            return sympy.Pow(base.value, exponent), weight
+    return sympy.Pow(base.value, exponent, evaluate=False), _AS_TYPED

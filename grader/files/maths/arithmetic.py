@@ -51,6 +51,8 @@ class Arithmetic:
         context = self._context
         if op in ("sum", "product"):
             return reduce(context.add if op == "sum" else context.multiply, args)
+        if op in ("ln", "power") and args[0] == 0 and (op == "ln" or args[1] < 0):
+            raise ZeroDivisionError  # Decimal would answer with an infinity.
         if op == "power":
             return context.power(*args)
         if op == "percent":

@@ -13,6 +13,7 @@ caller tries the styles until one gives the expected shape.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from grader.core.language import _
@@ -118,8 +119,7 @@ class _Formulas:
         self._at = 0
         # Two numbers with only a space between them show that spaces part cells here.
         joined = joined and not any(
-            left.kind == right.kind == "number"
-            for left, right in zip(tokens, tokens[1:], strict=False)
+            left.kind == right.kind == "number" for left, right in pairwise(tokens)
         )
         self._signs_part = not joined
         self._spaces_part = not joined and lists.style.spaces != "seldom"
@@ -301,4 +301,4 @@ def _transposed(value: Value) -> Value:
     if rank > 2:
         return _single(value)
     rows = value if isinstance(value, list) and rank == 2 else [value]
-    return [list(column) for column in zip(*rows, strict=True)]  # type: ignore[arg-type]
+    return [list(column) for column in zip(*rows, strict=True)]

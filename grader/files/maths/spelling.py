@@ -99,7 +99,7 @@ def respell(text: str) -> str:
     if text.count("'") == 1:
         text = text.replace("]'", "]^T")  # MATLAB's transpose
     text = re.sub(r"(?<=[0-9])'(?=[0-9]{3})|(?<=[0-9])_(?=[0-9]{3})|[$`]", "", text)
-    text = text.replace("**", "^").replace('"', " ").replace("'", " ").strip()
+    text = text.replace("**", "^").replace("//", "/").replace('"', " ").replace("'", " ").strip()
     if "\n" in text and all(line.strip().startswith("|") for line in text.split("\n")):
         text = text.replace("|", " ")
     text = re.sub(r"(?<=[0-9])\.\.\.(?![0-9.])", "", text)  # 0.333...

@@ -74,7 +74,5 @@ def too_large() -> Unreadable:
 
 def undefined() -> Unreadable:
     return Unreadable(
-        _(
-            "This has no value: it divides by zero, or takes a root or logarithm that does not exist."
-        )
+        _("This divides by zero, or takes a root or a logarithm that does not exist.")
     )

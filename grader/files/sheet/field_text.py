@@ -8,7 +8,7 @@ import re
 
 from grader.core.language import _
 from grader.files.maths.tree import MAX_ANSWER_LENGTH, MAX_NESTING, Unreadable, too_deep, too_long
-from grader.files.sheet.scanner import QUOTED, Field
+from grader.files.sheet.scanner import BLOCK_TEXT, QUOTED, Field
 
 MAX_ALIASED_LENGTH = 250_000  # in the whole file
 
@@ -117,7 +117,9 @@ def _joined(field: Field) -> str:
 
 def _item(head: str, lines: list[tuple[int, str]], depth: int) -> str:
     """`head` and the lines under it. If they are a list of dashes, it is put in brackets."""
-    if not (lines and _PROPERTIES.fullmatch(head) and _DASH.match(lines[0][1])):
+    if block := BLOCK_TEXT.fullmatch(head):
+        head = block[1]
+    if block or not (lines and _PROPERTIES.fullmatch(head) and _DASH.match(lines[0][1])):
         return "\n".join([head, *(line for _indent, line in lines)]).strip()
     if depth == MAX_NESTING:
         raise too_deep()

@@ -5,26 +5,29 @@ a key is recognised wherever it starts, and no open bracket or quote can swallow
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Set
 from dataclasses import dataclass, field
+
+from grader.files.sheet.names import folded
 
 _SIMPLE = re.compile(r"( *)(\w[\w.-]*):(?: +([-0-9.,\[\] ]*))?(#.*)?")
 _MARGIN = re.compile(r"[\s\u200b\ufeff]*")
 _NAME = r"\w[\w .()/^*+·√–－-]{0,99}?|<<"
-_KEY = re.compile(
-    rf"""(?:- +)?(?:"([^"]{{1,100}})"|'([^']{{1,100}})'|[“‘]?({_NAME})[”’]?)\s*[:：](?:[:：=])?\s*"""
-)
+_SPELT_KEY = rf""""([^"]{{1,100}})"|'([^']{{1,100}})'|[“‘]?({_NAME})[”’]?"""
+_KEY = re.compile(rf"(?:- +)?(?:!!str +)?(?:{_SPELT_KEY})\s{{0,20}}[:：][:：=]?\s*")
 _BARE_KEY = re.compile(r"(\w[\w.-]{0,99})(?:\s*[=＝;；]\s*|\s+|(?=[\[(])|$)")
+_WORKING = re.compile(r"[*/^×·@]|[A-Za-z]{1,20}\s")
 _INNER_KEY = re.compile(r"(\w[\w.-]{0,99})[:：]")
 _OPENING = re.compile(r"((?:[&!]\S{1,100} +){0,2})\{\s*")
-_BLOCK_TEXT = re.compile(r"((?:[&!]\S+ +){0,2})[|>][-+0-9]{0,2}")
+BLOCK_TEXT = re.compile(r"((?:[&!]\S+ +){0,2})[|>][-+0-9]{0,2}")
 _RULER = re.compile(r"(?:---+|\.\.\.|=======+)\s*(?:#.*)?|(?:```|<<<<<<<|>>>>>>>|%YAML|%TAG).*")
-_EXPLICIT_KEY = re.compile(r"^( *)\? +(.{1,100})\n\1:", re.MULTILINE)
+_EXPLICIT_KEY = re.compile(r"^( *)\? +(.{1,100})\n\1:(.*)", re.MULTILINE)
 QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 _LANDMARK = re.compile(rf"(?<![\\\w\]])(?:{QUOTED})|(?<![A-Za-z])[#＃]|[{{}}]|[,，;]\s*|\s+")
 _PROSE = re.compile(
     r"(?!sqrt|sigma|delta|infinity)(?:I |[A-Za-z]{4,}(?:\s|[,.!?]?$)|[ぁ-ん一-龥]{2})"
 )
+_LABEL = re.compile(r"[A-Za-z]{1,30}[0-9]{1,9}\s*(?:#|$)")  # a heading without its colon
 
 
 @dataclass(slots=True)
@@ -34,7 +37,9 @@ class Field:
     indent: int
     inline: str = ""  # what follows the key on its own line
     below: list[tuple[int, str]] = field(default_factory=list)  # each line's indent and text
-    comment: str = ""
+    comment: str = ""  # on the key's line
+    comment_above: str = ""  # on the line just before it
+    lines_before_comment: int | None = None  # how many of `below` precede the last comment line
     is_block_text: bool = False  # after | or >
     opens_mapping: bool = False  # with {
 
@@ -43,31 +48,40 @@ class Field:
         return not self.inline and not self.below
 
 
-def scan(text: str, is_name: Callable[[str], bool]) -> list[Field]:
-    """`is_name` knows the problems and steps, which are keys even where the colon was lost."""
+def scan(text: str, problems: Set[str], steps: Set[str]) -> list[Field]:
+    """The folded names of `problems` and `steps` are keys even where their colon was lost."""
     if "? " in text:
-        text = _EXPLICIT_KEY.sub(r"\1\2:\n\1 ", text)
-    scanner = _Scanner(is_name)
+        text = _EXPLICIT_KEY.sub(r"\1\2:\3\n", text)
+    scanner = _Scanner(problems, steps)
     for number, line in enumerate(text.split("\n"), 1):
-        content = line.lstrip()
-        if content and content[0] not in "#＃":
+        if not (content := line.lstrip()):
+            continue
+        if content[0] in "#＃":
+            scanner.comment(content)
+        else:
             scanner.read(line, number)
+            scanner.comment_above = ""
     return scanner.fields
 
 
 class _Scanner:
-    def __init__(self, is_name: Callable[[str], bool]) -> None:
+    def __init__(self, problems: Set[str], steps: Set[str]) -> None:
         self.fields = [Field(None, 1, -1)]
-        self._is_name = is_name
+        self.comment_above = ""
+        self._steps = steps
+        self._names = problems | steps
         self._mappings: list[int] = []  # the indent of each key whose { is open
         self._braces = 0  # open inside a value, as in \frac{1}{2}
+
+    def comment(self, text: str) -> None:
+        self.comment_above = text
+        self.fields[-1].lines_before_comment = len(self.fields[-1].below)
 
     def read(self, line: str, number: int) -> None:
         last = self.fields[-1]
         if not self._mappings and not last.is_block_text and (simple := _SIMPLE.fullmatch(line)):
             margin, key, value, comment = simple.groups("")
-            self.fields.append(Field(key, number, len(margin), value.rstrip(), [], comment))
-            self._braces = 0
+            self._start(Field(key, number, len(margin), value.rstrip(), [], comment))
             return
         start = _end(_MARGIN, line, 0)
         indent = len(line[:start].replace("\u3000", "  ").expandtabs(4))
@@ -87,20 +101,21 @@ class _Scanner:
             indent += 1
 
     def _without_colon(self, line: str, start: int, number: int, indent: int) -> int:
-        """Start a field for `weights = 0.5`, or for a remark, so that it spoils no other answer."""
+        """Start a field for `weights = 0.5`, or for a remark, which must spoil no answer."""
         last = self.fields[-1]
-        if indent > last.indent and last.is_blank and last.key and not self._is_name(last.key):
-            indent = last.indent  # below `answers:`, where only keys are expected
+        in_answer = indent > last.indent and folded(last.key or "") in self._steps
         bare = _BARE_KEY.match(line, start)
-        if bare and not bare[1][0].isdigit() and self._is_name(bare[1]):
-            restates_key = last.is_blank and bare[1] == last.key and indent > last.indent
-            is_formula = len(bare[1]) == 1 and indent > last.indent
-            if not (restates_key or is_formula):
+        # Below a key, `scores / 2` is working, not the step `scores`.
+        if bare and not in_answer and not bare[1][0].isdigit() and folded(bare[1]) in self._names:
+            rest = line[bare.end() :]
+            if _KEY.match(rest) or not _WORKING.match(rest):
                 self._start(Field(bare[1], number, indent))
                 return bare.end()
         if last.key is None and last.is_blank:
             last.line = number
-        elif _PROSE.match(line, start) and not last.is_blank and indent <= last.indent:
+        elif (indent <= last.indent and not last.is_blank and _PROSE.match(line, start)) or (
+            indent < last.indent and _LABEL.match(line, start)
+        ):
             self._start(Field(None, number, indent))
         return start
 
@@ -124,11 +139,11 @@ class _Scanner:
                 return after
         stop, resume = self._end_of_value(line, start)
         value = line[start:stop].rstrip()
-        if block := last.is_blank and _BLOCK_TEXT.fullmatch(value):
+        if block := last.is_blank and BLOCK_TEXT.fullmatch(value):
             last.inline, last.is_block_text = block[1].strip(), True
         elif value and last.line == number and not last.inline:
             last.inline = value
-        elif (value and value != ",") or (value and not last.is_blank and not self._mappings):
+        elif value and (value != "," or not (last.is_blank or self._mappings)):
             last.below.append((indent, value))
         return resume
 
@@ -142,17 +157,22 @@ class _Scanner:
                 self._braces += 1
             elif sign == "}" and self._braces:
                 self._braces -= 1
-            elif sign == "}" and self._mappings:
-                self._mappings.pop()
+            elif sign == "}":
+                del self._mappings[-1:]
                 return mark.start(), _end(_MARGIN, line, mark.end())
-            elif sign in ",，" and self._mappings and _KEY.match(line, mark.end()):
+            elif sign not in "\"'" and self._key_follows(line, mark):
                 return mark.start(), mark.end()
-            elif sign not in "\"'}" and (key := _INNER_KEY.match(line, mark.end())):
-                if self._is_name(key[1]):  # Two lines were joined.
-                    return mark.start(), mark.end()
         return len(line), len(line)
 
+    def _key_follows(self, line: str, separator: re.Match[str]) -> bool:
+        """In braces any key can follow a comma. Elsewhere, a known one shows two joined lines."""
+        if self._mappings and separator[0][0] in ",，":
+            return _KEY.match(line, separator.end()) is not None
+        key = _INNER_KEY.match(line, separator.end())
+        return key is not None and folded(key[1]) in self._names
+
     def _start(self, new: Field) -> None:
+        new.comment_above = self.comment_above
         self.fields.append(new)
         self._braces = 0
 

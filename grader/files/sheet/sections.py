@@ -7,8 +7,9 @@ problem nothing is read: an answer is never moved to a problem by guesswork.
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from string import digits
 
-from grader.files.sheet.names import exact_or_folded, one_slip_from
+from grader.files.sheet.names import exact_or_folded, folded, one_slip_from
 from grader.files.sheet.scanner import Field
 
 HEADER_KEYS = ("format", "assignment", "student", "answers")
@@ -53,7 +54,9 @@ def outline(fields: list[Field], layout: Layout) -> Outline:
         elif not is_step and (dotted := _dotted(key, layout)):
             item.key = dotted[1]
             sections.append(Section(dotted[0], None, [item]))
-        elif not is_step and not inside and _is_unknown_heading(item, following, steps):
+        elif not is_step and (
+            _is_like_an_id(item, layout) if inside else _is_unknown_heading(item, following, steps)
+        ):
             sections.append(current := Section(None, item))
         else:
             current.fields.append(item)
@@ -74,7 +77,7 @@ def _starts(
     if current.heading is None:
         return True
     inside = item.indent > current.heading.indent
-    key = item.key or ""
+    key, earlier = item.key or "", current.fields[-50:]
     if current.problem is None:
         names_a_step = any(exact_or_folded(key, steps) for steps in layout.values())
         return not (inside and names_a_step and not _is_heading(item))
@@ -84,13 +87,13 @@ def _starts(
         return True
     if not _is_heading(item):
         # A value follows, so it is a step, unless it is a whole problem on one line.
-        steps_are_indented = any(f.indent > item.indent for f in current.fields if f.key)
+        steps_are_indented = any(f.indent > item.indent for f in earlier if f.key)
         return steps_are_indented and not inside and problem != current.problem
     if following and following.indent > item.indent and following.key in layout[problem]:
         return problem != current.problem
-    already_given = any(other.key == key for other in current.fields)
+    already_given = any(other.key == key for other in earlier)
     return problem != current.problem and (
-        already_given or (not inside and any(f.indent > item.indent for f in current.fields))
+        already_given or (not inside and any(f.indent > item.indent for f in earlier))
     )
 
 
@@ -99,6 +102,12 @@ def _dotted(key: str, layout: Layout) -> tuple[str, str] | None:
     start, _dot, step = key.rpartition(".")
     problem = exact_or_folded(start, layout) if start else None
     return (problem, step) if problem is not None and step else None
+
+
+def _is_like_an_id(item: Field, layout: Layout) -> bool:
+    """`p22:` among p1, p2 and p3 is a heading, however it is indented."""
+    stem = folded(item.key or "").rstrip(digits)
+    return _is_heading(item) and any(folded(name).rstrip(digits) == stem for name in layout)
 
 
 def _is_unknown_heading(item: Field, following: Field | None, steps: Sequence[str]) -> bool:
