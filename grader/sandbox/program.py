@@ -123,7 +123,7 @@ def _read(chosen: str, names: list[str], files: Mapping[str, bytes]) -> Program:
         notebook = read_notebook(files[chosen], main)
         cells, sources = notebook.cells, dict(notebook.written_files)
     else:
-        sources = {main: _source(files[chosen], main)}
+        sources = {main: decode(files[chosen], main)}
     unreadable = {}
     helpers = [name[len(prefix) :] for name in names if name.startswith(prefix)]
     for name in sorted(helpers, key=lambda name: bool(_TEST_FILE.search(name))):
@@ -134,11 +134,7 @@ def _read(chosen: str, names: list[str], files: Mapping[str, bytes]) -> Program:
             if not any(module in code for code in (*sources.values(), *(cells or {}).values())):
                 continue
         try:
-            sources[name] = _source(files[prefix + name], name)
+            sources[name] = decode(files[prefix + name], name)
         except InputError as error:
             unreadable[name] = str(error)
     return Program(main, sources, cells=cells, unreadable=unreadable)
-
-
-def _source(data: bytes, file: str) -> str:
-    return decode(data, file).replace("\r\n", "\n").replace("\r", "\n")

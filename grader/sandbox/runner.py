@@ -17,6 +17,7 @@ from grader.sandbox.jobs import Isolation, Job, Outcome, Result
 from grader.sandbox.launch import Host, HostLost, own_folders
 from grader.sandbox.program import Program
 from grader.sandbox.session import Session
+from grader.sandbox.top_level import TopLevel
 
 _ATTEMPTS = 3
 
@@ -47,6 +48,7 @@ class Sandbox:
         self._private = [os.path.realpath(path) for path in private_paths]
         self._fork = fork
         self._levels = levels
+        self._latest: TopLevel | None = None
         self._isolation: Isolation | None = None
         if not confine:
             self._isolation = Isolation("none", False, "Confinement was turned off.")
@@ -116,12 +118,22 @@ class Sandbox:
                     else FreshHost(preload)
                 )
             try:
-                return Session(self._hosts[key], program, jobs).outcomes()
+                top_level = self._top_level_of(program, max(job.timeout for job in jobs))
+                outcomes = Session(self._hosts[key], top_level, jobs).outcomes()
             except BaseException as error:
                 self._hosts.pop(key).close()
                 failures += 1
                 if not isinstance(error, HostLost) or failures == _ATTEMPTS:
                     raise
+            else:
+                self._latest = top_level
+                return outcomes
+
+    def _top_level_of(self, program: Program, timeout: float) -> TopLevel:
+        """A second run of the same program does not wait for its hanging demo again."""
+        if self._latest is not None and self._latest.program is program:
+            return self._latest.branch(timeout)
+        return TopLevel(program, timeout)
 
 
 def _close(hosts: dict[tuple[Preload, str], Host], owner: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from grader.core.errors import GraderFault
 from grader.sandbox.jobs import Array, Call, Isolation, Job, Outcome
-from grader.sandbox.launch import HostLost
+from grader.sandbox.launch import HostLost, library_folders
 from grader.sandbox.program import Program
 
 # Strongest first. The last three never count as confined, but are better than nothing.
@@ -72,14 +73,16 @@ def _some_files(path: str) -> list[str]:
         return [path]
     files: list[str] = []
     folders = [path]
+    prefixes = (os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix))
+    libraries = {os.path.realpath(folder) for folder in (*library_folders(), *prefixes)}
     for folder in islice(folders, 4 * _FILES_A_PATH):
+        if folder in libraries:
+            continue
         try:
             with os.scandir(folder) as listing:
                 entries = list(islice(listing, 200))
         except OSError:
             continue
-        if any(entry.name in ("pyvenv.cfg", "conda-meta", "site-packages") for entry in entries):
-            entries = [entry for entry in entries if not entry.name.startswith("lib")]
         files += [entry.path for entry in entries if entry.is_file(follow_symlinks=False)][:3]
         folders += [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
         if len(files) >= _FILES_A_PATH:

@@ -1,6 +1,7 @@
 """Runs one student's jobs, with a new process whenever the last one is lost or unfit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from grader.core.errors import GraderFault
 from grader.sandbox import replies, wire
@@ -9,7 +10,6 @@ from grader.sandbox.jobs import Job, Outcome
 from grader.sandbox.launch import Host
 from grader.sandbox.link import Link, Stopped
 from grader.sandbox.meter import Budget, Usage
-from grader.sandbox.program import Program
 from grader.sandbox.record import Record
 from grader.sandbox.top_level import TopLevel, time_fault
 
@@ -17,11 +17,11 @@ _PARSING_SECONDS = 10
 
 
 class Session:
-    def __init__(self, host: Host, program: Program, jobs: Sequence[Job]) -> None:
+    def __init__(self, host: Host, top_level: TopLevel, jobs: Sequence[Job]) -> None:
         self._host = host
-        self._program = program
+        self._program = top_level.program
         self._jobs = jobs
-        self._top_level = TopLevel(program, max(job.timeout for job in jobs))
+        self._top_level = top_level
         self._link: Link | None = None
         self._running: Record | None = None  # None while the program loads
         self._parsing = Budget(_PARSING_SECONDS)
@@ -30,16 +30,21 @@ class Session:
     def outcomes(self) -> list[Outcome]:
         records = [Record(job, self._program) for job in self._jobs]
         for record in records:
-            # Code that has seen a stand-in's right answers must run no other job.
-            if record.job.stand_ins:
-                self._release()
-            while not record.complete:
-                self._advance(record)
-            if record.job.stand_ins:
-                self._release()
+            with self._apart() if record.job.stand_ins else nullcontext():
+                while not record.complete:
+                    self._advance(record)
         self._release()
         notes = self._top_level.notes(set().union(*(record.faults for record in records)))
         return [record.outcome(notes) for record in records]
+
+    @contextmanager
+    def _apart(self) -> Iterator[None]:
+        """Code that sees a stand-in's right answers runs no other job, and leaves no note."""
+        self._release()
+        shared, self._top_level = self._top_level, self._top_level.branch()
+        yield
+        self._release()
+        self._top_level = shared
 
     def _advance(self, record: Record) -> None:
         if self._top_level.hopeless is not None:
@@ -96,8 +101,7 @@ class Session:
         elif kind == "restored":
             self._top_level.add_restored(*content)
         elif kind == "skipped":
-            if self._running is None or not record.job.stand_ins:
-                self._top_level.add_skipped(*content)
+            self._top_level.add_skipped(*content)
         elif kind == "out-of-memory":
             raise link.abandon(replies.fault(*content))
         elif self._running is None:

@@ -33,7 +33,7 @@ class TopLevel:
     def __init__(self, program: Program, timeout: float) -> None:
         self.statement: Statement | None = None  # the one that is running
         self.hopeless: Fault | None = None  # why the program cannot be loaded at all
-        self._program = program
+        self.program = program
         self._timeout = timeout
         self._importing = False
         self._lean = False
@@ -45,6 +45,12 @@ class TopLevel:
         self._skipped: dict[Location, Fault] = {}
         self._restored: dict[str, Location] = {}
 
+    def branch(self, timeout: float | None = None) -> "TopLevel":
+        """A new start that already knows what to leave out. What it learns stays with it."""
+        branch = TopLevel(self.program, timeout or self._timeout)
+        branch._skip, branch._lean, branch.hopeless = dict(self._skip), self._lean, self.hopeless
+        return branch
+
     def begin(self) -> dict[str, object]:
         """Start afresh, and say what the new process is to leave out."""
         self.statement = None
@@ -54,7 +60,7 @@ class TopLevel:
         return {"skip": list(self._skip.items()), "lean": self._lean}
 
     def enter(self, unit: Any, line: Any, column: Any, importing: Any) -> None:
-        if unit not in self._program.units:
+        if unit not in self.program.units:
             raise ValueError(unit)
         self.statement = (unit, replies.line_number(line), replies.line_number(column))
         self._importing = importing is True and not self._imports.spent
@@ -105,13 +111,13 @@ class TopLevel:
         for place, fault in self._skipped.items():
             if _identity(fault) not in told:
                 told.add(_identity(fault))
-                notes.append(note_from(fault, place, self._program))
+                notes.append(note_from(fault, place, self.program))
         return tuple(notes[:_MAX_NOTES])
 
     def _locate(self, unit: Any, line: Any) -> Location:
-        if unit not in self._program.units:
+        if unit not in self.program.units:
             raise ValueError(unit)
-        return self._program.locate(unit, replies.line_number(line))
+        return self.program.locate(unit, replies.line_number(line))
 
 
 def _identity(fault: Fault) -> object:

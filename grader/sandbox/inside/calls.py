@@ -40,8 +40,9 @@ def perform(
         changed += [
             key for key, old in given_kwargs.items() if values.was_changed(kwargs[key], old)
         ]
+        first = output[0] if isinstance(value, dict) else output
         try:
-            gradients = [] if upstream is None else _gradients(output, upstream, leaves)
+            gradients = [] if upstream is None else _gradients(first, upstream, leaves)
         except Exception as error:
             return value, changed, [], explain(error), extra
     return value, changed, gradients, None, extra
@@ -111,8 +112,8 @@ def _load(owner: Any, name: str, value: Any, path: str) -> Any:
 
 def _gradients(output: Any, upstream: NDArray[Any], leaves: dict[int | str, Any]) -> Gradients:
     torch = sys.modules["torch"]
-    if isinstance(output, tuple) or (isinstance(output, list) and len(output) != len(upstream)):
-        output = output[0]
+    if isinstance(output, list) and all(map(values.is_tensor, output)):
+        output = torch.stack(output)
     if values.numbers(output).shape != upstream.shape:
         return []
     tracked = {key: leaf for key, leaf in leaves.items() if leaf.requires_grad}

@@ -81,6 +81,8 @@ class Loader:
             isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)
         ):
             name = error.name
+        if type(error) is NameError and name not in self._missing:
+            name = "*"  # a failed `from ... import *` may have held any name
         return self._missing.get(name or "", fault)
 
     def in_definition(self, name: str, fault: Fault) -> tuple[Fault, bool]:
