@@ -1,1 +1,103 @@
-"""The grader command."""
+"""The grader command. Each subcommand is a module, imported only when it is run."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from grader import __version__
+from grader.core.errors import GraderError
+
+# Listed here so that `grader --help` imports none of them.
+_COMMANDS = {
+    "demo": "Generate, answer and grade a small simulated class.",
+    "list": "Show the kinds, exercises and ready-made assignments.",
+    "validate": "Check a spec, and report what its problems can reveal.",
+    "generate": "Give each student their own problems.",
+    "check": "Mark your own work, and see what to mend.",
+    "submit": "Pack your work, and hand it in.",
+    "grade": "Mark a class's submissions.",
+    "solve": "Write each student's answers and worked solution.",
+    "practice": "Drill step by step, with no course or files.",
+    "print": "Typeset worksheets and worked solutions.",
+    "report": "Write feedback pages and a class report.",
+    "gradebook": "Fill in a Canvas or Moodle gradebook.",
+    "export": "Set a course up on GitHub, Gradescope, an LMS and more.",
+}
+
+_INTERRUPTED = 130
+
+
+class _Grader(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        # Our matrices are tiny: BLAS threads only slow the start, and do not survive a fork.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            from grader.core.errors import did_you_mean
+
+            ctx.fail(f"There is no command {args[0]!r}.{did_you_mean(args[0], _COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):  # A legacy code page has no √.
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            _complain("Interrupted. Run the same command again to carry on.")
+            ctx.exit(_INTERRUPTED)
+        except Exception as error:
+            ctx.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    if isinstance(error, GraderError):
+        _complain(str(error))
+        return error.exit_code
+    if isinstance(error, OSError) and error.filename:
+        _complain(f"{error.filename}: {error.strerror}. Mend that, and run the command again.")
+        return 2
+    import traceback
+
+    click.echo("".join(traceback.format_exception(error)), err=True)
+    _complain("This is a fault of the grader, and not of your work. Please report it.")
+    return GraderError.exit_code
+
+
+def _complain(message: str) -> None:
+    from grader.cli.console import warn
+
+    warn(message, "bad")
+
+
+@click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="attention-grader")
+def main() -> None:
+    """Set and mark problems on the maths of Transformer attention.
+
+    \b
+    Example:
+      grader generate attention --out course --roster roster.csv
+      grader check course/handouts/ada
+      grader grade course submissions --out results
+
+    Exit codes: 0 done, 1 the work falls short, 2 bad usage or a bad file, 3 a fault of the grader.
+    """

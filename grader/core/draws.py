@@ -47,4 +47,4 @@ class Draws:
 
     def uniform(self, low: float, high: float, *shape: int) -> Array:
         cells = np.array([self._next() for _cell in range(math.prod(shape))])
-        return (low + (high - low) * cells).reshape(shape)
+        return np.asarray(low + (high - low) * cells).reshape(shape)

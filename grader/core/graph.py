@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.core.errors import GraderFault
 from grader.core.interval import Interval, as_interval, by_nudging, centre_of
-from grader.core.step import Function, Mistake, Step, Values, call, inputs_of
+from grader.core.step import Function, Mistake, OnDemand, Step, Values, call, inputs_of
 
 # What a formula raises when a mistake upstream has left it the wrong shapes or nonsense values.
 MISFIT = (ValueError, IndexError, ArithmeticError)
@@ -74,13 +74,13 @@ def evaluate(step: Step, values: Values, mistake: Mistake | None = None) -> Any:
     result = call((mistake or step).compute, values)
     if step.choices:
         return result
-    return np.asarray(result, dtype=object if step.symbols else None)
+    return np.asarray(result, dtype=object)[()] if step.symbols else np.asarray(result)
 
 
 def enclose(step: Step, bounds: Values, unit: float, mistake: Mistake | None = None) -> Any:
     """What the step can come to from inputs within `bounds`, however it is rounded."""
     if not step.numeric:
-        return evaluate(step, {name: centre_of(value) for name, value in bounds.items()}, mistake)
+        return evaluate(step, OnDemand(lambda name: centre_of(bounds[name])), mistake)
     result = enclose_function((mistake or step).compute, bounds, unit)
     for route in () if mistake else step.routes:
         try:

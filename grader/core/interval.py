@@ -56,7 +56,7 @@ class Interval(NDArrayOperatorsMixin):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return np.shape(self.low)
+        return tuple(np.shape(self.low))
 
     @property
     def ndim(self) -> int:
@@ -70,7 +70,7 @@ class Interval(NDArrayOperatorsMixin):
         return self.each_end(lambda end: np.asarray(end).reshape(*shape))
 
     def sum(self, axis: Any = None, keepdims: bool = False) -> "Interval":
-        return self.each_end(lambda end: np.add.reduce(end, axis, keepdims=keepdims)).rounded()
+        return self.each_end(lambda end: end.sum(axis, keepdims=keepdims)).rounded()
 
     def mean(self, axis: Any = None, keepdims: bool = False) -> "Interval":
         total = self.sum(axis, keepdims)

@@ -11,7 +11,7 @@ from grader.core.draws import Draws
 from grader.core.step import Step, Values
 from grader.reference.attention import Array
 
-LARGEST_SIZE = 16
+LARGEST_SIZE = 64
 
 Size = Annotated[int, Field(ge=1, le=LARGEST_SIZE)]
 
@@ -38,7 +38,7 @@ class Given:
     symbol: str = ""  # LaTeX; the name by default
     whole: bool = False
     positive: bool = False
-    beside_pinned: float | None = None  # its value when others are pinned and it is not
+    beside_pinned: tuple[str, float] | None = None  # its value where only that given is pinned
 
 
 @dataclass(frozen=True, eq=False)

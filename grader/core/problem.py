@@ -94,6 +94,14 @@ class Variant:
         """The sources, and the right value of every step."""
         return self.problem.graph.run(self.sources)
 
+    @property
+    def unanswerable(self) -> str | None:
+        """The first asked step with no finite value, as after a division by zero."""
+        for name, step in self.problem.asked.items():
+            if step.numeric and not np.isfinite(self.exact[name]).all():
+                return name
+        return None
+
     @cached_property
     def source_bounds(self) -> Values:
         return {name: as_interval(value, self.problem.unit) for name, value in self.sources.items()}

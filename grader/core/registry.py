@@ -22,6 +22,9 @@ class Registry(Mapping[str, T], Generic[T]):
             raise KeyError(name)
         return cast(T, getattr(import_module(f"{self._package}.{name}"), self._attribute))
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
 

@@ -21,6 +21,17 @@ Function = Callable[..., Any]
 Values = Mapping[str, Any]
 
 
+class OnDemand(dict[str, Any]):
+    """Values that are worked out when they are first looked up."""
+
+    def __init__(self, work_out: Callable[[str], Any]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, name: str) -> Any:
+        self[name] = value = self._work_out(name)
+        return value
+
+
 @dataclass(frozen=True, eq=False)
 class _Rewired:
     function: Function
@@ -94,7 +105,8 @@ class Step:
     routes: Sequence[Function] = ()  # other right ways to the same value, which round differently
     accepts: Sequence[Function] = ()  # other right values, worked out from the exact ones
     pleasant: Callable[[Array], Any] | None = None  # what a generated variant should give here
-    trivial: Callable[[Array], bool] = is_flat  # such a wrong answer earns no follow-through
+    trivial: Callable[[Array], Any] = is_flat  # such a wrong answer earns no follow-through
+    whole: bool = False  # always a whole number, so the prompt need not speak of decimals
     symbols: Sequence[str] = ()
     choices: Sequence[str] = ()
     # Where many answers are right: given `answer`, it returns why that one is not, or None.

@@ -1,6 +1,7 @@
 """Writing files so that a kill or a full disk never leaves one half written."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 PARTIAL_SUFFIX = ".grader-partial"
@@ -22,6 +23,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         if isinstance(error, OSError):
             error.filename = str(path)  # The user has never heard of the partial file.
         raise
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    """As `write_atomically`, but a file that is already right keeps its modification time."""
+    with suppress(FileNotFoundError):
+        if path.read_bytes() == text.encode("utf-8", "backslashreplace"):
+            return
+    write_atomically(path, text)
 
 
 def sweep_partials(folder: Path) -> None:

@@ -14,6 +14,10 @@ Status = Literal[
     "correct", "follow_through", "wrong", "blank", "invalid", "error", "timeout", "unmarked"
 ]
 
+NoticeKind = Literal[
+    "missing", "unmatched", "duplicate", "refused", "fault", "copied", "changed", "note"
+]
+
 # Shares of a problem's points are stored to six decimals, and whole marks as integers.
 Points = Annotated[
     float,
@@ -77,9 +81,7 @@ class StudentResult(Model):
 class Notice(Model):
     """Something the instructor should look at. It never changes a mark."""
 
-    kind: Literal[
-        "missing", "unmatched", "duplicate", "refused", "fault", "copied", "changed", "note"
-    ]
+    kind: NoticeKind
     student: str | None = None
     message: str
 

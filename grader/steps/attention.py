@@ -39,11 +39,11 @@ def attention_steps(scaled: bool = True, masked: bool = False) -> list[Step]:
             )
         )
     if scaled:
-        weights = weights.with_mistakes(_scaled_after_softmax(masked))
+        weights = weights.with_mistakes(scaled_after_softmax(masked))
     return [*steps, weights.using(x=logits), OUTPUT.using(x=logits)]
 
 
-def _scaled_after_softmax(masked: bool) -> Mistake:
+def scaled_after_softmax(masked: bool) -> Mistake:
     return Mistake(
         "scaled-after-softmax",
         (lambda scores, mask, d_k: softmax(np.where(mask, scores, -np.inf)) / np.sqrt(d_k))

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from grader.core.draws import Draws
 from grader.core.language import N_
 from grader.core.notation import factor, sum_of, tex
 from grader.core.step import Mistake, Step
+from grader.reference.attention import Array
 
 NO_CENTERING_HINT = N_(
     "The mean was not subtracted. Spread is measured from the mean, not from zero."
@@ -26,6 +28,7 @@ MEAN = Step(
     symbol=r"\mu",
     asks=N_(r"the mean $\mu$"),
     line=lambda at, x: rf"\frac{{{sum_of(x[at])}}}{{{x.shape[-1]}}}",
+    trivial=lambda mean: not mean.any(),
     mistakes=[Mistake("no-division", lambda x: np.sum(x, axis=-1), NO_DIVISION_HINT)],
 )
 
@@ -95,3 +98,12 @@ STD = Step(
     line=lambda at, variance: rf"\sqrt{{{tex(variance[at])}}}",
     mistakes=[Mistake("variance-for-std", lambda variance: variance, VARIANCE_FOR_STD_HINT)],
 )
+
+
+def with_whole_mean(draws: Draws, length: int, largest: int) -> Array:
+    """Whole numbers up to `largest` in size that add up to 0. Add the mean you want."""
+    while True:
+        deviations = draws.array(range(-largest, largest + 1), length)
+        deviations[-1] -= deviations.sum()
+        if abs(deviations[-1]) <= largest:
+            return deviations

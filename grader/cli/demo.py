@@ -1,0 +1,87 @@
+"""grader demo"""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli.console import say, show
+from grader.core.document import Block, Code, Heading, Paragraph, Table
+from grader.core.errors import GraderFault, InputError
+from grader.course.grading import GradingOptions, grade_class
+from grader.course.issuing import issue
+from grader.course.simulation import SIMULATED_CLASS
+from grader.files.atomic import write_atomically
+from grader.files.key import open_course
+from grader.files.results_folder import ResultsFolder
+from grader.files.spec import read_spec, ready_made
+from grader.files.students import Student
+from grader.render.feedback import feedback_document
+from grader.render.summary import summary_blocks
+
+_SPEC = "demo.yaml"
+_FEATURED = "sim-unscaled"
+_VISITOR = "you"
+
+
+@click.command("demo")
+@click.argument(
+    "folder",
+    metavar="[DIR]",
+    default="grader-demo",
+    type=click.Path(file_okay=False, path_type=Path),
+)
+def command(folder: Path) -> None:
+    """Generate a small class, fill in simulated work, and grade it.
+
+    Everything goes into DIR, grader-demo by default, for you to look through and change.
+
+    \b
+    Example:
+      grader demo
+    """
+    if folder.exists() and any(folder.iterdir()) and not (folder / _SPEC).exists():
+        raise InputError("This folder holds other files. Name a new one.", folder)
+    _write_once(folder / _SPEC, ready_made()["demo"].read_text(encoding="utf-8"))
+    students = [Student(id=each.id, name=f"Simulated: {each.habit}") for each in SIMULATED_CLASS]
+    issue(read_spec(folder / _SPEC), folder / "course", [*students, Student(id=_VISITOR)], "demo")
+    course = open_course(folder / "course")
+    for student in SIMULATED_CLASS:
+        for name, text in student.work(course.handout(student.id)).items():
+            _write_once(folder / "submissions" / student.id / name, text)
+    results = ResultsFolder(folder / "results")
+    # The code is the demo's own, so it may also run where nothing can confine it.
+    options = GradingOptions(unconfined=True)
+    summary = grade_class(course, folder / "submissions", results.path, options).summary
+    if faults := [notice.message for notice in summary.notices if notice.kind == "fault"]:
+        raise GraderFault(faults[0])
+    habits = [[each.id, each.habit] for each in SIMULATED_CLASS]
+    show([Heading("Five simulated students, each with their own numbers", 2), Table([], habits)])
+    say()
+    show(feedback_document(results.read_student(_FEATURED)))
+    say()
+    show(summary_blocks(summary))
+    say()
+    _suggest(folder)
+
+
+def _write_once(path: Path, text: str) -> None:
+    if not path.exists():
+        write_atomically(path, text)
+
+
+def _suggest(folder: Path) -> None:
+    # `make demo` runs the program from an environment that is not on the PATH.
+    program = "grader" if shutil.which("grader") or sys.argv[0].endswith(".py") else sys.argv[0]
+    handout = folder / "course" / "handouts" / _VISITOR
+    commands = [
+        (f"Be a student: fill in the files in {handout}, then", ["check", str(handout)]),
+        ("Or practise, with no files at all:", ["practice"]),
+        ("Set real work:", ["generate", "attention", "--out", "course", "--count", "30"]),
+    ]
+    blocks: list[Block] = [Heading("What to try next", 2)]
+    for advice, arguments in commands:
+        blocks += [Paragraph([advice]), Code(shlex.join([program, *arguments]))]
+    show(blocks)

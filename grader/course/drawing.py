@@ -1,0 +1,66 @@
+"""Drawing each student's variants, so that no two students share one while others are left."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from grader.core.certify import Certifier, fingerprint
+from grader.core.draws import Draws
+from grader.files.key import StudentRecord, as_arrays, as_stored
+from grader.files.plugins import blaming
+from grader.files.spec import Assignment, SpecSource, parse_spec
+
+StoredGivens = dict[str, dict[str, Any]]
+
+
+class Dealer:
+    def __init__(self, spec: Assignment, seed: str) -> None:
+        self._spec = spec
+        self._seed = seed
+        self._certifiers = {problem.id: Certifier(problem) for problem in spec.by_hand}
+        self._taken: dict[str, set[bytes]] = defaultdict(set)
+        self._run_out: set[str] = set()
+        self.repeats: Counter[str] = Counter()  # by problem: students whose numbers are not new
+
+    def first_choices(self, record: StudentRecord) -> StoredGivens:
+        """A variant of each problem that the student lacks, whoever else may have it."""
+        lacking = [problem for problem in self._certifiers if problem not in record.given]
+        return {problem: self._draw(record.student, problem, set()) for problem in lacking}
+
+    def note_issued(self, given: Mapping[str, Mapping[str, Any]]) -> None:
+        for problem, stored in given.items():
+            if problem in self._certifiers and not self._certifiers[problem].is_pinned:
+                mark = fingerprint(as_arrays(stored))
+                self.repeats[problem] += mark in self._taken[problem]
+                self._taken[problem].add(mark)
+
+    def settle(self, student: str, choices: StoredGivens) -> StoredGivens:
+        """Replace the first choices that a classmate has. Call it in a fixed order of students."""
+        settled = dict(choices)
+        for problem, stored in choices.items():
+            taken = self._taken[problem]
+            if problem not in self._run_out and fingerprint(as_arrays(stored)) in taken:
+                settled[problem] = self._draw(student, problem, taken)
+                if fingerprint(as_arrays(settled[problem])) in taken:
+                    self._run_out.add(problem)
+        self.note_issued(settled)
+        return settled
+
+    def _draw(self, student: str, problem: str, taken: set[bytes]) -> dict[str, Any]:
+        draws = Draws(self._seed, self._spec.id, student, problem)
+        with blaming(self._spec.source.plugins):
+            return as_stored(self._certifiers[problem].draw(draws, taken).given)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """The workers' role: first choices depend on no other student, so they run in parallel."""
+
+    source: SpecSource
+    seed: str
+
+    @contextmanager
+    def start(self) -> Iterator[Callable[[StudentRecord], StoredGivens]]:
+        yield Dealer(parse_spec(self.source), self.seed).first_choices

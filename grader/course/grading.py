@@ -1,0 +1,207 @@
+"""`grade`: from a folder of submissions to marks, one student at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from grader.core.errors import InputError
+from grader.core.notation import number_text
+from grader.course.adjusting import default_table, load_adjustments
+from grader.course.collecting import collect
+from grader.course.copying import CopyWatch
+from grader.course.locking import exclusively
+from grader.course.marking_role import Fault, Marking, Paper
+from grader.course.memory import Memory
+from grader.course.pool import LocalPool, Lost, Pool
+from grader.files.atomic import write_if_changed
+from grader.files.json_file import json_text
+from grader.files.key import Course, relative_path
+from grader.files.results import ClassEntry, ClassResult, Notice, NoticeKind, StudentResult
+from grader.files.results_folder import ResultsFolder
+from grader.files.table import csv_text
+
+
+@dataclass(frozen=True)
+class GradingOptions:
+    pool: Pool = field(default_factory=lambda: LocalPool(1))
+    unconfined: bool = False
+    overrides: Path | None = None
+    extensions: Path | None = None
+    times: Path | None = None
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+
+@dataclass(frozen=True)
+class Graded:
+    summary: ClassResult
+    reused: int  # submissions that had not changed since the last run
+
+
+def grade_class(course: Course, submissions: Path, out: Path, options: GradingOptions) -> Graded:
+    run = _Run(course, submissions, ResultsFolder(out), options)
+    with exclusively(out):
+        return run.finish()
+
+
+class _Run:
+    def __init__(
+        self, course: Course, submissions: Path, folder: ResultsFolder, options: GradingOptions
+    ) -> None:
+        self._course, self._folder, self._options = course, folder, options
+        spec, key = course.spec, course.folder.key
+        times = options.times or default_table(key, "times")
+        self._adjustments = load_adjustments(
+            key,
+            course.students,
+            spec.points,
+            spec.late,
+            options.overrides,
+            options.extensions,
+            times,
+        )
+        self._collection = collect(submissions, course.students, spec.id, times)
+        private = tuple(
+            str(path.resolve()) for path in (course.folder.path, submissions, folder.path)
+        )
+        self._role = Marking(spec.source, course.record.seed, private, options.unconfined)
+        self._memory = Memory(folder, course, options.unconfined)
+        self._copy_watch = CopyWatch(course)
+        self._notices = list(self._collection.notices)
+        self._marks: dict[str, tuple[float, dict[str, float]]] = {}
+        self._marked_at: dict[str, datetime | None] = {}
+        self._isolation: set[str] = set()
+        self._seen = self._reused = 0
+
+    def finish(self) -> Graded:
+        previous = self._previous_summary()
+        found = self._collection.found
+        for paper, outcome in self._options.pool.map(self._role, self._papers(), len(found)):
+            student = paper.record.student
+            if isinstance(outcome, Lost | Fault):
+                cause = outcome.cause if isinstance(outcome, Fault) else "Its worker kept dying."
+                self._ungraded("fault", student, f"The grader failed, so there is no mark. {cause}")
+            else:
+                self._memory.keep(outcome, paper.digest)
+                self._record(outcome)
+        self._settle_those_without_marks()
+        summary = self._summary(previous)
+        write_if_changed(self._folder.grades, _grades_csv(summary))
+        write_if_changed(self._folder.summary, json_text(summary))
+        return Graded(summary, self._reused)
+
+    def _previous_summary(self) -> ClassResult | None:
+        previous = self._folder.read_summary() if self._folder.summary.exists() else None
+        if previous and previous.assignment != self._course.spec.id:
+            message = f"These are the results of {previous.assignment}. Choose another --out."
+            raise InputError(message, self._folder.path)
+        return previous
+
+    def _papers(self) -> Iterator[Paper]:
+        """The submissions that need marking. The others are recorded on the way."""
+        for student, source in self._collection.found.items():
+            record = self._course.student_record(student)
+            try:
+                work = source.read()
+            except (InputError, OSError) as error:
+                self._ungraded("refused", student, f"{source.origin} was not graded. {error}")
+                continue
+            digest = self._memory.digest(record, work)
+            if remembered := self._memory.recall(student, digest):
+                self._reused += 1
+                self._record(remembered)
+            else:
+                yield Paper(record, work, digest)
+
+    def _record(self, marked: StudentResult) -> None:
+        submitted_at = self._collection.found[marked.student].submitted_at
+        self._marked_at[marked.student] = submitted_at
+        self._copy_watch.see(marked)
+        if marked.isolation:
+            self._isolation.add(marked.isolation)
+        if marked.notes:
+            message = " ".join(marked.notes[:3])
+            self._notices.append(Notice(kind="note", student=marked.student, message=message))
+        self._store(self._adjustments.apply(marked, submitted_at))
+        self._advance()
+
+    def _store(self, result: StudentResult) -> None:
+        write_if_changed(self._folder.student(result.student), json_text(result))
+        self._marks[result.student] = result.score, {p.id: p.score for p in result.problems}
+
+    def _ungraded(self, kind: NoticeKind, student: str, message: str) -> None:
+        self._notices.append(Notice(kind=kind, student=student, message=message))
+        self._advance()
+
+    def _advance(self) -> None:
+        self._seen += 1
+        self._options.progress(self._seen, len(self._collection.found))
+
+    def _settle_those_without_marks(self) -> None:
+        spec, folder = self._course.spec, self._folder
+        for student in (each.id for each in self._course.students if each.id not in self._marks):
+            if granted := self._adjustments.without_work(
+                student, spec.id, spec.title, spec.language
+            ):
+                self._store(granted)
+            elif folder.student(student).exists():
+                folder.superseded(student).parent.mkdir(exist_ok=True)
+                folder.student(student).replace(folder.superseded(student))
+
+    def _summary(self, previous: ClassResult | None) -> ClassResult:
+        spec, entries = self._course.spec, []
+        for student in self._course.students:
+            score, problems = self._marks.get(student.id, (None, {}))
+            entries.append(
+                ClassEntry(
+                    student=student.id,
+                    name=student.name,
+                    aliases=student.aliases,
+                    score=score,
+                    problems=problems,
+                )
+            )
+        notices = [
+            *self._notices,
+            *self._adjustments.notices(dict(sorted(self._marked_at.items()))),
+            *self._copy_watch.notices(),
+            *_changes(previous.students if previous else [], entries),
+        ]
+        return ClassResult(
+            assignment=spec.id,
+            title=spec.title,
+            language=spec.language,
+            course=relative_path(self._course.folder.path, self._folder.path),
+            max_score=sum(spec.points.values()),
+            problems=spec.points,
+            isolation=", ".join(sorted(self._isolation)) or None,
+            students=entries,
+            notices=sorted(notices, key=lambda notice: (notice.kind, notice.student or "")),
+        )
+
+
+def _changes(before: list[ClassEntry], after: list[ClassEntry]) -> Iterator[Notice]:
+    def mark(score: float | None) -> str:
+        return "no mark" if score is None else number_text(score, 2)
+
+    earlier = {entry.student: entry for entry in before if entry.score is not None}
+    for entry in after:
+        old = earlier.get(entry.student)
+        if old and (old.score, old.problems) != (entry.score, entry.problems):
+            moved = [
+                f"{problem}: {mark(old.problems.get(problem))} → {mark(score)}"
+                for problem, score in entry.problems.items()
+                if old.problems.get(problem) != score
+            ]
+            detail = f" ({', '.join(moved)})" if moved else ""
+            message = f"{mark(old.score)} → {mark(entry.score)}{detail}"
+            yield Notice(kind="changed", student=entry.student, message=message)
+
+
+def _grades_csv(summary: ClassResult) -> str:
+    """A student without a mark has empty cells, which no spreadsheet takes for zeros."""
+    rows: list[list[str | float | None]] = [["student", "score", "max_score", *summary.problems]]
+    for entry in summary.students:
+        marks = [entry.problems.get(problem) for problem in summary.problems]
+        rows.append([entry.student, entry.score, summary.max_score, *marks])
+    return csv_text(rows)

@@ -1,0 +1,174 @@
+"""Spreading work over processes, in order, and carrying on when one of them dies."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+In = TypeVar("In", contravariant=True)
+Out = TypeVar("Out", covariant=True)
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+
+_TRIES_ALONE = 2
+_LARGEST_BATCH = 16
+
+
+class Role(Protocol[In, Out]):
+    """What each worker does. It is picklable, and holds all that a worker needs."""
+
+    def start(self) -> AbstractContextManager[Callable[[In], Out]]: ...
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands for the result of an item that killed every worker that tried it."""
+
+
+class Pool(Protocol):
+    def map(
+        self, role: Role[Item, Done], items: Iterable[Item], count: int
+    ) -> Iterator[tuple[Item, Done | Lost]]:
+        """Each item with its result, in order. `count` is about how many there are."""
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def batches_of(items: Iterable[Item], count: int, workers: int) -> Iterator[list[Item]]:
+    """Large enough to hide the cost of sending, and small enough to share the work evenly."""
+    size, stream = max(1, min(_LARGEST_BATCH, count // (8 * workers))), iter(items)
+    while batch := list(islice(stream, size)):
+        yield batch
+
+
+@dataclass(frozen=True)
+class LocalPool:
+    jobs: int
+
+    def map(
+        self, role: Role[Item, Done], items: Iterable[Item], count: int
+    ) -> Iterator[tuple[Item, Done | Lost]]:
+        workers = min(self.jobs, count)
+        if workers <= 1:
+            with role.start() as work:
+                yield from ((item, work(item)) for item in items)
+            return
+        crew = _Crew(role, workers)
+        try:
+            yield from crew.run(batches_of(items, count, workers))
+        finally:
+            crew.dismiss()
+
+
+class _Crew(Generic[Item, Done]):
+    def __init__(self, role: Role[Item, Done], workers: int) -> None:
+        self._role = role
+        self._workers = workers
+        self._executor: ProcessPoolExecutor | None = None
+        self._pending: deque[tuple[list[Item], Future[list[Done]]]] = deque()
+
+    def run(self, batches: Iterator[list[Item]]) -> Iterator[tuple[Item, Done | Lost]]:
+        while True:
+            # Only so much is in flight, so memory does not grow with the class.
+            for batch in islice(batches, 8 * self._workers - len(self._pending)):
+                self._pending.append((batch, self._submit(batch)))
+            if not self._pending:
+                return
+            batch, future = self._pending[0]
+            if (results := self._wait(future)) is None:
+                yield from self._recover()
+            else:
+                self._pending.popleft()
+                yield from zip(batch, results, strict=True)
+
+    def _recover(self) -> Iterator[tuple[Item, Done | Lost]]:
+        """Nobody knows which item a worker died on, so each unfinished one is tried by itself."""
+        interrupted = [(batch, self._wait(future)) for batch, future in self._pending]
+        self.dismiss()
+        for batch, results in interrupted:
+            yield from zip(batch, results or map(self._alone, batch), strict=True)
+
+    def _alone(self, item: Item) -> Done | Lost:
+        for _try in range(_TRIES_ALONE):
+            if results := self._wait(self._submit([item])):
+                return results[0]
+            self.dismiss()
+        return Lost()
+
+    def _submit(self, batch: list[Item]) -> "Future[list[Done]]":
+        import multiprocessing
+        from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
+        if self._executor is None:
+            context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+            self._executor = ProcessPoolExecutor(self._workers, context, _enlist, (self._role,))
+        try:
+            return self._executor.submit(_work_on, batch)
+        except BrokenExecutor as error:
+            failed: Future[list[Done]] = Future()
+            failed.set_exception(error)
+            return failed
+
+    @staticmethod
+    def _wait(future: "Future[list[Done]]") -> list[Done] | None:
+        from concurrent.futures import BrokenExecutor
+
+        try:
+            return future.result()
+        except BrokenExecutor:
+            return None
+
+    def dismiss(self) -> None:
+        if self._executor is not None:
+            if any(not future.done() for _batch, future in self._pending):
+                # Interrupted: don't sit out a batch of endless loops.
+                for process in list(self._executor._processes.values()):
+                    process.terminate()
+            self._executor.shutdown(cancel_futures=True)
+        self._executor = None
+        self._pending.clear()
+
+
+class _Worker:
+    """The state of a worker process."""
+
+    role: Role[Any, Any]
+    work: Callable[[Any], Any] | None = None
+
+
+def _enlist(role: Role[Any, Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    _Worker.role = role
+
+
+def _follow_parent() -> None:
+    from multiprocessing import parent_process
+
+    parent = parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _work_on(batch: list[Any]) -> list[Any]:
+    from multiprocessing.util import Finalize
+
+    if _Worker.work is None:
+        stack = ExitStack()
+        Finalize(None, stack.close, exitpriority=0)  # Workers do not run atexit.
+        _Worker.work = stack.enter_context(_Worker.role.start())
+    return [_Worker.work(item) for item in batch]

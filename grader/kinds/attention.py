@@ -1,0 +1,123 @@
+"""Dot-product attention from given queries, keys and values."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import model_validator
+
+from grader.core.document import Figure, ShapeFlow
+from grader.core.draws import Draws
+from grader.core.kind import Given, Kind, Size
+from grader.core.language import N_, _
+from grader.core.step import Step, Values
+from grader.core.wording import joined
+from grader.kinds._attending import (
+    AttendingOptions,
+    attending_steps,
+    check_labels,
+    conventions,
+    heatmaps,
+    mask_givens,
+    mask_objection,
+    sample_mask,
+)
+from grader.reference.attention import Array
+
+
+class Options(AttendingOptions):
+    queries: Size = 2
+    keys: Size = 3
+    d_k: Size = 5
+    d_v: Size = 4
+    v_equals_k: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sizes_that_follow(cls, data: dict[str, Any]) -> dict[str, Any]:
+        implied = {}
+        if isinstance(data.get("labels"), list | tuple) and data["labels"]:
+            implied["keys"] = len(data["labels"])
+        if data.get("mask") == "causal":
+            implied["keys"] = implied["queries"] = {**implied, **data}.get(
+                "keys", data.get("queries", 3)
+            )
+        return {**implied, **data}
+
+
+def _givens(options: Options) -> list[Given]:
+    values = [] if options.v_equals_k else [Given("V", ["keys", "d_v"])]
+    queries, keys = Given("Q", ["queries", "d_k"]), Given("K", ["keys", "d_k"])
+    return [queries, keys, *values, *mask_givens(options)]
+
+
+def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
+    # Without scaling, the same entries would saturate softmax.
+    entries = (-1, 0, 0, 1, 1, 2) if options.scaled else (-1, 0, 0, 1, 1)
+    return {
+        "Q": draws.array(entries, options.queries, options.d_k),
+        "K": draws.array(entries, options.keys, options.d_k),
+        "V": draws.array(
+            (-1, 0, 1, 2, 3) if options.keys < 4 else (-1, 0, 1, 2), options.keys, options.d_v
+        ),
+        **sample_mask(draws, options, options.keys),
+    }
+
+
+def _steps(options: Options) -> list[Step]:
+    steps = attending_steps(options)
+    if options.v_equals_k:
+        steps[-1] = steps[-1].without_mistakes("keys-as-values").using(V="K").but(working="A K")
+    return steps
+
+
+def _prompt(options: Options) -> str:
+    opening = (
+        _("Each row of $Q$ is a query, and each row of $K$ serves as both key and value.")
+        if options.v_equals_k
+        else _("Each row of $Q$ is a query, each row of $K$ a key and each row of $V$ a value.")
+    )
+    return joined([opening, _("Work out the attention output."), conventions(options)])
+
+
+def _row_labels(options: Options) -> dict[str, Sequence[str]]:
+    labels: dict[str, Sequence[str]] = {"K": options.labels, "V": options.labels}
+    if options.queries == options.keys:
+        labels |= dict.fromkeys(["Q", "scores", "scaled", "weights", "output"], options.labels)
+    return labels
+
+
+def _objection(options: Options, pinned: Mapping[str, Array]) -> str | None:
+    return check_labels(options.labels, options.keys) or mask_objection(options.keys, pinned)
+
+
+def _figures(options: Options, values: Values) -> list[Figure]:
+    stages = [
+        [(name, values[name].shape) for name in ("Q", "K", "V") if name in values],
+        *(
+            [(symbol, values[name].shape)]
+            for symbol, name in (("S", "scores"), ("A", "weights"), ("O", "output"))
+        ),
+    ]
+    flow = ShapeFlow(_("The shapes, from the inputs to the output."), stages)
+    return [*heatmaps(values, _row_labels(options).get("Q", ()), options.labels), flow]
+
+
+KIND = Kind(
+    name="attention",
+    title=N_("Attention"),
+    params=Options,
+    givens=_givens,
+    sample=_sample,
+    steps=_steps,
+    prompt=_prompt,
+    objection=_objection,
+    row_labels=_row_labels,
+    figures=_figures,
+    examples=[
+        {"scaled": False, "queries": 1},
+        {"queries": 2, "keys": 4, "d_k": 3, "d_v": 2},
+        {"v_equals_k": True},
+        {"mask": "causal", "labels": ["the", "cat", "sat"]},
+        {"mask": "padding", "keys": 4, "d_k": 3, "d_v": 5},
+    ],
+)

@@ -1,0 +1,29 @@
+"""Mean, variance and standard deviation of a few numbers."""
+
+from grader.core.draws import Draws
+from grader.core.kind import Given, Kind, Params, Size
+from grader.core.language import N_, _
+from grader.core.step import Values
+from grader.steps.spread import DEVIATIONS, MEAN, STD, VARIANCE, with_whole_mean
+
+
+class Options(Params):
+    length: Size = 5
+
+
+def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
+    return {"x": with_whole_mean(draws, options.length, 3) + draws.integer(2, 9)}
+
+
+KIND = Kind(
+    name="variance",
+    title=N_("Variance and standard deviation"),
+    params=Options,
+    givens=lambda options: [Given("x", ["length"])],
+    sample=_sample,
+    steps=lambda options: [MEAN, DEVIATIONS, VARIANCE, STD],
+    prompt=lambda options: _(
+        "Measure the spread of the numbers $x$. The variance divides by their number, $n$."
+    ),
+    examples=[{"length": 4}],
+)

@@ -1,0 +1,60 @@
+"""Follow-through is for real work. It is not earned on answers that leave nothing to do."""
+
+from typing import Any
+
+import numpy as np
+
+from grader.core.notation import rounded
+from grader.core.step import Step
+from grader.marking.hand.trail import Trail, Written
+
+
+def trivializing_step(trail: Trail, step: Step) -> str | None:
+    """The wrong earlier answer that makes `step` trivial, if there is one."""
+    region = trail.graph.unshown_before(step.name, trail.written)
+    feeders = {p for name in region for p in trail.graph.steps[name].inputs if p in trail.written}
+    faulty = trail.faulty_before(step.name)
+    roots = [name for name in faulty if trail.written[name].status != "follow_through"]
+    for name in roots:
+        written = trail.written[name]
+        if name in feeders and _is_trivial(trail, name, written.value):
+            # Saturated by a known slip further back, or a lone number that a known slip explains.
+            inherited = any(slip.step != name for slip in written.slips)
+            if not (inherited or (written.slips and np.size(written.value) == 1)):
+                return name
+    invented = [name for name in roots if not _is_honest(trail, name, trail.written[name])]
+    if invented:
+        for name in region | feeders.intersection(faulty):
+            value = trail.follows(step) if name == step.name else trail.carried[name]
+            if np.size(value) > 1 and _is_trivial(trail, name, value):
+                return invented[0]
+    return None
+
+
+def _is_trivial(trail: Trail, name: str, value: Any) -> bool:
+    """Trivial where the right value is not. A stray last digit is no disguise."""
+    step, exact = trail.graph.steps[name], trail.variant.exact[name]
+    if step.choices:
+        return False
+    if step.symbols:
+        return _is_constant(value) and not _is_constant(exact)
+    decimals = trail.variant.problem.decimals
+    coarse = max(decimals - 1, min(decimals, 2))
+    is_trivial = step.trivial(rounded(value, coarse))
+    return bool(is_trivial and not step.trivial(rounded(exact, coarse)))
+
+
+def _is_constant(value: Any) -> bool:
+    return not any(getattr(cell, "free_symbols", None) for cell in np.ravel(value))
+
+
+def _is_honest(trail: Trail, name: str, written: Written) -> bool:
+    """A known mistake, a few cells gone astray, or the right work at a wrong scale."""
+    astray = np.count_nonzero(~written.accepted_cells)
+    if written.slips or astray <= max(1, written.accepted_cells.size // 4):
+        return True
+    exact = trail.variant.exact[name]
+    if not trail.graph.steps[name].numeric or np.count_nonzero(exact) < 2:
+        return False
+    scale = np.sum(written.value * exact) / np.sum(exact * exact)
+    return bool(scale and np.allclose(written.value, scale * exact, 0.01, 2 * trail.unit))

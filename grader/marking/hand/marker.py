@@ -1,0 +1,225 @@
+"""The mark and the message for each step of a by-hand problem."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.core.language import _
+from grader.core.notation import grid_of
+from grader.core.problem import Variant
+from grader.core.step import Step, call
+from grader.core.wording import joined
+from grader.files.answers import AnswerSheet, Entry
+from grader.files.results import PartResult, ProblemResult, Status
+from grader.files.values import Unreadable, read_numbers, read_symbols, shape_message
+from grader.marking.hand.diagnosis import TRANSPOSED_ANSWER, Diagnosis, diagnose
+from grader.marking.hand.farming import trivializing_step
+from grader.marking.hand.trail import Trail, Written
+from grader.reference.attention import Array, transpose
+
+
+@dataclass(frozen=True)
+class _Finding:
+    status: Status
+    credit: float = 0.0  # the share of the step's points
+    message: str = ""
+    answer: Any = None
+    wrong_cells: Array | None = None
+    mistakes: tuple[str, ...] = ()
+    carried_from: tuple[str, ...] = ()
+
+
+def mark_by_hand(
+    variant: Variant, sheet: AnswerSheet, file: str, form_only: bool = False
+) -> ProblemResult:
+    """With `form_only`, answers are read and their shapes checked, and nothing is judged."""
+    examine = _examine_form if form_only else _examine
+    problem, trail = variant.problem, Trail(variant)
+    parts = []
+    with np.errstate(all="ignore"):
+        for name, step in problem.asked.items():
+            entry = sheet.entries.get((problem.id, name))
+            finding = _Finding("blank") if entry is None else examine(trail, step, entry)
+            points = problem.step_points[name]
+            line = entry.line if entry else sheet.lines.get((problem.id, name))
+            parts.append(
+                PartResult(
+                    name=name,
+                    status=finding.status,
+                    score=finding.credit * points,
+                    max_score=points,
+                    mistakes=list(finding.mistakes),
+                    message=finding.message,
+                    file=file,
+                    line=line,
+                    answer=None if finding.answer is None else grid_of(finding.answer),
+                    wrong_cells=_positions(finding.wrong_cells),
+                    carried_from=list(finding.carried_from),
+                )
+            )
+    # From the shares, so that rounded thirds still add up to the whole.
+    lost = sum(part.max_score - part.score for part in parts)
+    score = problem.points - lost if any(part.score for part in parts) else 0
+    return ProblemResult(
+        id=problem.id, title=_(problem.title), score=score, max_score=problem.points, parts=parts
+    )
+
+
+def read_answer(variant: Variant, step: Step, entry: Entry) -> Any:
+    """Raises `Unreadable`. An answer of another shape is returned as it was typed."""
+    if entry.fault:
+        raise Unreadable(entry.fault)
+    shape, expressions = variant.shape(step.name), variant.problem.expressions
+    if step.numeric:
+        return read_numbers(entry.text, shape, expressions=expressions)
+    if step.symbols:
+        return read_symbols(entry.text, shape, step.symbols)[()]
+    typed = entry.text.strip(" \n\"'`[].").casefold()
+    for choice in step.choices:
+        if typed == choice.casefold():
+            return choice
+    raise Unreadable(_("Answer with one of: {choices}.").format(choices=", ".join(step.choices)))
+
+
+def _examine_form(trail: Trail, step: Step, entry: Entry) -> _Finding:
+    try:
+        found, shape = (
+            np.shape(read_answer(trail.variant, step, entry)),
+            trail.variant.shape(step.name),
+        )
+    except Unreadable as cause:
+        return _Finding("invalid", message=str(cause))
+    if found != shape:
+        return _Finding("invalid", message=shape_message(entry.text, found, shape))
+    return _Finding("unmarked")
+
+
+def _examine(trail: Trail, step: Step, entry: Entry) -> _Finding:
+    try:
+        answer = read_answer(trail.variant, step, entry)
+    except Unreadable as cause:
+        return _Finding("invalid", message=str(cause))
+    if np.shape(answer) != trail.variant.shape(step.name):
+        return _misshapen(trail, step, entry, answer)
+    if step.judge:
+        return _judged(trail, step, answer)
+    value = _in_usual_form(trail, step, answer)
+    right = trail.right_cells(step, value)
+    if right.all():
+        trail.written[step.name] = Written(value, "correct", right, right)
+        return _Finding("correct", 1.0, answer=answer)
+    return _not_right(trail, step, answer, value, right)
+
+
+def _in_usual_form(trail: Trail, step: Step, answer: Any) -> Any:
+    """Cells that give one of the step's other right values become its usual value."""
+    exact = trail.variant.exact
+    for other in step.accepts:
+        alternative = call(other, exact)
+        stands_in = (alternative != exact[step.name]) & np.isclose(
+            answer, alternative, 0, trail.unit
+        )
+        answer = np.where(stands_in, exact[step.name], answer)
+    return answer
+
+
+def _not_right(trail: Trail, step: Step, answer: Any, value: Any, right: Array) -> _Finding:
+    problem, faulty = trail.variant.problem, trail.faulty_before(step.name)
+    carried = trail.carried_cells(step, value) if faulty else np.zeros_like(right)
+    farmed = trivializing_step(trail, step) if (carried & ~right).any() else None
+    accepted = right if farmed else right | carried
+    if accepted.all():
+        trail.written[step.name] = Written(value, "follow_through", right, accepted)
+        return _followed_through(trail, answer, faulty)
+    diagnosis = Diagnosis() if farmed and (right | carried).all() else diagnose(trail, step, value)
+    if farmed and not diagnosis.slips:
+        message = _(
+            "Your answer to {step} is wrong in a way that leaves nothing to work out here, so "
+            "following it earns no credit. Mend {step} first."
+        ).format(step=farmed)
+    else:
+        message = _explanation(trail, diagnosis) or _cells_off(accepted)
+    trail.written[step.name] = Written(
+        _untransposed(value, diagnosis), "wrong", right, accepted, diagnosis.slips
+    )
+    credit = np.mean(np.where(right, 1.0, accepted * problem.follow_through))
+    return _Finding(
+        "wrong",
+        float(credit) if problem.per_cell else 0.0,
+        message,
+        answer,
+        ~accepted,
+        _codes(diagnosis),
+        tuple(faulty) if (accepted & ~right).any() else (),
+    )
+
+
+def _followed_through(trail: Trail, answer: Any, faulty: list[str]) -> _Finding:
+    roots = [name for name in faulty if trail.written[name].status != "follow_through"]
+    message = _("Right, given your answer to {steps}.").format(steps=", ".join(roots))
+    credit = trail.variant.problem.follow_through
+    return _Finding("follow_through", credit, message, answer, carried_from=tuple(roots))
+
+
+def _misshapen(trail: Trail, step: Step, entry: Entry, answer: Any) -> _Finding:
+    """No marks, unless the shape itself is carried from a known mistake further up."""
+    nowhere, faulty = np.zeros(np.shape(answer), dtype=bool), trail.faulty_before(step.name)
+    if faulty and trail.carried_cells(step, answer).all() and not trivializing_step(trail, step):
+        trail.written[step.name] = Written(answer, "follow_through", nowhere, ~nowhere)
+        return _followed_through(trail, answer, faulty)
+    diagnosis = Diagnosis() if step.judge else diagnose(trail, step, answer)
+    if diagnosis.slips:
+        value = _untransposed(answer, diagnosis)
+        trail.written[step.name] = Written(value, "invalid", nowhere, nowhere, diagnosis.slips)
+    cause = shape_message(entry.text, np.shape(answer), trail.variant.shape(step.name))
+    message = joined([cause, _explanation(trail, diagnosis)])
+    return _Finding("invalid", message=message, answer=answer, mistakes=_codes(diagnosis))
+
+
+def _judged(trail: Trail, step: Step, answer: Any) -> _Finding:
+    assert step.judge
+    objection: str | None = _("Every entry must be a finite number.")
+    if not step.numeric or np.isfinite(answer).all():
+        objection = call(step.judge, {**trail.variant.exact, "answer": answer})
+    verdict = np.full(np.shape(answer), objection is None)
+    status: Status = "correct" if objection is None else "wrong"
+    trail.written[step.name] = Written(answer, status, verdict, verdict)
+    if objection is None:
+        return _Finding("correct", 1.0, answer=answer)
+    return _Finding("wrong", message=objection, answer=answer)
+
+
+def _untransposed(answer: Any, diagnosis: Diagnosis) -> Any:
+    flipped = any(slip.mistake is TRANSPOSED_ANSWER for slip in diagnosis.slips)
+    return transpose(answer) if flipped else answer
+
+
+def _codes(diagnosis: Diagnosis) -> tuple[str, ...]:
+    return tuple(slip.mistake.code for slip in diagnosis.slips)
+
+
+def _explanation(trail: Trail, diagnosis: Diagnosis) -> str:
+    sentences = [slip.mistake.explain(trail.variant.sources) for slip in diagnosis.slips]
+    if diagnosis.rivals:
+        sentences.append(
+            _("With these numbers, more than one mistake would give this answer: {codes}.").format(
+                codes=", ".join(diagnosis.rivals)
+            )
+        )
+    return joined(sentences)
+
+
+def _cells_off(accepted: Array) -> str:
+    if accepted.size == 1:
+        return _("This is not right, and it matches no mistake that the grader knows.")
+    return _("Wrong entries: {off} of {all}. Work them out again.").format(
+        off=np.count_nonzero(~accepted), all=accepted.size
+    )
+
+
+def _positions(cells: Array | None) -> list[tuple[int, int]]:
+    if cells is None:
+        return []
+    grid = np.reshape(cells, (-1, np.shape(cells)[-1] if np.ndim(cells) else 1))
+    return [(row, column) for row, column in np.argwhere(grid).tolist()]

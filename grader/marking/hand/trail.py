@@ -1,0 +1,147 @@
+"""One student's way through a problem: what each next step may come to, given what they wrote."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.core.graph import MISFIT, Slip, enclose, enclose_function, evaluate
+from grader.core.interval import Interval, as_interval
+from grader.core.problem import Variant, before_rounding
+from grader.core.step import Function, OnDemand, Step, Values, call
+from grader.files.results import Status
+from grader.marking.hand.compare import agreeing_cells
+from grader.reference.attention import Array
+
+# In last places: how far digits that the student kept but did not write may move a later step.
+_UNWRITTEN_DIGITS_REACH = 9.5
+
+
+@dataclass(frozen=True)
+class Written:
+    """An answer that later steps may build on."""
+
+    value: Any
+    status: Status
+    right_cells: Array  # those that agree with the exact calculation
+    accepted_cells: Array  # those, and the ones that follow from earlier answers
+    slips: tuple[Slip, ...] = ()
+
+
+class Trail:
+    """Look up a step only after every earlier answer has been added to `written`.
+
+    Most answers are plainly right, so bounds are worked out only when one is not.
+    """
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.graph = variant.problem.graph
+        self.unit = variant.problem.unit
+        self.written: dict[str, Written] = {}
+        # The values that follow from the student's answers, with no further rounding.
+        self.carried: Values = OnDemand(self._carried)
+        # Bounds on the right calculation, with the student's own rounding where it shows.
+        self._right: Values = OnDemand(self._right_bounds)
+        # Bounds that follow from faulty answers: as written, and with digits left unwritten.
+        self._literal: Values = OnDemand(lambda name: self._carried_bounds(name, literal=True))
+        self.carried_bounds: Values = OnDemand(lambda name: self._carried_bounds(name, False))
+
+    def faulty_before(self, name: str) -> list[str]:
+        ancestors = self.graph.ancestors[name]
+        return [
+            n for n, each in self.written.items() if n in ancestors and each.status != "correct"
+        ]
+
+    def follows(self, step: Step) -> Any:
+        """What the step comes to from the student's earlier answers."""
+        return self._attempt(lambda: evaluate(step, self.carried), self.variant.exact[step.name])
+
+    def right_cells(self, step: Step, answer: Any) -> Array:
+        """The cells that are right, but for rounding."""
+        exact, tolerance = self.variant.exact[step.name], self.variant.problem.tolerance
+        if not step.numeric:
+            return agreeing_cells(answer, exact)
+        if tolerance:
+            cells = agreeing_cells(answer, tolerance.around(exact, self.unit))
+            if not cells.all() and not self.faulty_before(step.name):
+                cells = cells | agreeing_cells(
+                    answer, tolerance.around(self.follows(step), self.unit)
+                )
+            return cells
+        cells = agreeing_cells(answer, Interval(exact, exact, self.unit).rounded())
+        if not cells.all():
+            cells = cells | agreeing_cells(answer, self.right_bounds(step))
+        return cells
+
+    def right_bounds(self, step: Step) -> Any:
+        bounds = enclose(step, self._right, self.unit)
+        return (
+            bounds.hull(self.variant.exact[step.name]) if isinstance(bounds, Interval) else bounds
+        )
+
+    def carried_cells(self, step: Step, answer: Any) -> Array:
+        """The cells that follow from the earlier answers, by whichever right route fits best."""
+        attempts = [self._cells_by(way, step, answer) for way in (step.compute, *step.routes)]
+        return max(attempts, key=np.count_nonzero)
+
+    def _cells_by(self, way: Function, step: Step, answer: Any) -> Array:
+        tolerance = self.variant.problem.tolerance
+        try:
+            value = call(way, self.carried)
+            if not step.numeric:
+                return agreeing_cells(answer, value)
+            if tolerance:
+                return agreeing_cells(answer, tolerance.around(value, self.unit))
+            literal = enclose_function(way, self._literal, self.unit).hull(value)
+            generous = enclose_function(way, self.carried_bounds, self.unit)
+        except MISFIT:
+            return np.zeros(np.shape(answer), dtype=bool)
+        reach = _UNWRITTEN_DIGITS_REACH * self.unit
+        near = agreeing_cells(answer, Interval(value - reach, value + reach, self.unit))
+        cells = agreeing_cells(answer, literal) | (near & agreeing_cells(answer, generous))
+        followed: Array = cells & np.isfinite(answer)
+        return followed
+
+    def _carried(self, name: str) -> Any:
+        if name in self.written:
+            return self.written[name].value
+        if name in self.graph.steps:
+            return self.follows(self.graph.steps[name])
+        return self.variant.sources[name]
+
+    def _right_bounds(self, name: str) -> Any:
+        exact, written = self.variant.exact[name], self.written.get(name)
+        point = as_interval(exact, self.unit)
+        if name not in self.graph.steps or not isinstance(point, Interval):
+            return point
+        if written is None:
+            return self.right_bounds(self.graph.steps[name])
+        nearest = point.rounded()
+        if np.shape(written.value) != point.shape:
+            return nearest
+        # A cell that has drifted was itself rounded from something up to half a place away.
+        drifted = written.right_cells & ~nearest.contains(written.value)
+        own, half = np.where(drifted, written.value, exact), drifted * self.unit / 2
+        return nearest.hull(Interval(own - half, own + half, self.unit))
+
+    def _carried_bounds(self, name: str, literal: bool) -> Any:
+        written = self.written.get(name)
+        if name not in self.graph.steps or (written and written.status == "correct"):
+            return self._right[name]
+        step = self.graph.steps[name]
+        if written is None:
+            earlier = self._literal if literal else self.carried_bounds
+            exact = as_interval(self.variant.exact[name], self.unit)
+            return self._attempt(lambda: enclose(step, earlier, self.unit), exact)
+        if literal or not step.numeric:
+            return as_interval(written.value, self.unit)
+        return before_rounding(written.value, self.variant.exact[name], self.unit)
+
+    @staticmethod
+    def _attempt(work_out: Callable[[], Any], otherwise: Any) -> Any:
+        try:
+            return work_out()
+        except MISFIT:
+            return otherwise
