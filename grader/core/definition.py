@@ -1,7 +1,7 @@
 """What a code exercise asks for, once its options are fixed: a signature, cases and steps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -31,12 +31,14 @@ class Argument:
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """How to draw one case. Its sizes are public; its numbers come from the course's secret."""
+    """How to draw one case. Its sizes are public, and its numbers come from the course's secret."""
 
     sizes: Mapping[str, float]  # every axis, and every argument that is a plain number
     leading: tuple[int, ...] = (2,)  # ignored where the definition has no leading axes
     integers: bool = False
     adjust: Callable[[dict[str, Any]], None] | None = None  # changes the drawn arrays in place
+    # Sizes to draw from these choices instead, where the sizes are all that the function is given.
+    varies: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.definition import Argument, Recipe
+from grader.core.definition import Argument, Definition, Recipe
+from grader.core.exercise import Backend
 from grader.core.language import N_
+from grader.exercises import _ready_made
+from grader.exercises._groups import standard_groups
+from grader.steps.coded_attention import coded_attention_steps
+from grader.steps.returning import returned
 
 Q = Argument("Q", ["...", "queries", "d_k"], N_("the queries, one a row"))
 K = Argument("K", ["...", "keys", "d_k"], N_("the keys, one a row"), spread=1.5)
@@ -41,3 +46,21 @@ VALUES = [sized(2, 3, 2, 2), sized(3, 5, 4, 6), sized(4, 2, 7, 5, batch=3, adjus
 # Where all sizes are equal, code with a misplaced transpose runs, and so can be told apart.
 SHAPES = [sized(1, 1, 1, 2, batch=1), sized(1, 3, 2, 1), sized(3, 3, 3, 3, batch=3)]
 LARGE = [sized(3, 2, 3, 2, adjust=far_apart_rows), sized(3, 5, 4, 2, adjust=widely_spread)]
+
+
+def attention(backend: Backend, batched: bool, scaled: bool = True) -> Definition:
+    summary = (
+        N_("Scaled dot-product attention: softmax(Q Kᵀ / √d_k) V, with softmax along each row.")
+        if scaled
+        else N_("Dot-product attention, not scaled: softmax(Q Kᵀ) V, with softmax along each row.")
+    )
+    return Definition(
+        summary,
+        arguments=[Q, K, V],
+        returns=[RESULT],
+        steps=[*coded_attention_steps(2 + batched, scaled), returned("output")],
+        groups=standard_groups(backend, VALUES, SHAPES, LARGE),
+        leading="batch" if batched else "none",
+        beside="weights",
+        forbidden=_ready_made.ATTENTION,
+    )

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from grader.core.definition import Group, Recipe
+from grader.core.definition import Definition, Group, Module, Recipe
 from grader.core.exercise import Backend
 from grader.core.language import N_
 
@@ -22,7 +23,6 @@ def standard_groups(
     large: Sequence[Recipe] = (),
     *,
     integers: bool | None = None,
-    module: bool = False,
 ) -> list[Group]:
     """PyTorch will not multiply integer by floating tensors, so by default it gets no integers."""
     groups = [Group("values", values), Group("shapes", shapes, N_("Sizes may be equal, or 1."))]
@@ -34,8 +34,24 @@ def standard_groups(
         recipes = [replace(values[1], integers=True, adjust=None)]
         states = N_("The arrays may hold integers.")
         groups.append(Group("integers", recipes, states, catches=["integer-truncation"]))
-    if module:
-        states = N_("Gradients must flow back to every input and every weight.")
-        return [*groups, Group("gradients", values[:1], states, weight=2, also_checks="gradients")]
     states = N_("Leave the arguments unchanged.")
     return [*groups, Group("unchanged_inputs", values[:1], states, also_checks="unchanged inputs")]
+
+
+def as_module(function: Definition, module: Module, **changes: Any) -> Definition:
+    """A function's exercise as an `nn.Module`, whose gradients are checked too."""
+    gradients = Group(
+        "gradients",
+        function.groups[0].recipes[:1],
+        N_("Gradients must flow back to every input and every weight."),
+        weight=2,
+        also_checks="gradients",
+    )
+    weights = {each.name for each in module.weights}
+    return replace(
+        function,
+        arguments=[a for a in function.arguments if a.name not in {*weights, *module.constructor}],
+        groups=[*(group for group in function.groups if not group.also_checks), gradients],
+        module=module,
+        **changes,
+    )

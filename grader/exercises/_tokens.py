@@ -2,8 +2,14 @@
 
 from typing import Any
 
-from grader.core.definition import Argument, Recipe
+from grader.core.definition import Argument, Definition, Recipe
+from grader.core.exercise import Backend
 from grader.core.language import N_
+from grader.exercises import _ready_made
+from grader.exercises._groups import standard_groups
+from grader.steps.coded_attention import coded_attention_steps
+from grader.steps.coded_heads import fused_projection_steps, joining_steps, projection_steps
+from grader.steps.returning import returned
 
 TOKENS = Argument("X", ["...", "n", "d_model"], N_("the tokens, one a row"))
 
@@ -31,3 +37,64 @@ def huge_tokens(given: dict[str, Any]) -> None:
 
 def sized(batch: int = 2, large: bool = False, **sizes: int) -> Recipe:
     return Recipe(sizes, (batch,), adjust=huge_tokens if large else None)
+
+
+def self_attention(backend: Backend, batched: bool, value_width: str = "d_v") -> Definition:
+    def case(n: int, d_model: int, d_k: int, d_v: int, **more: Any) -> Recipe:
+        return sized(**{"n": n, "d_model": d_model, value_width: d_v, "d_k": d_k}, **more)
+
+    return Definition(
+        N_("Self-attention: softmax(Q Kᵀ / √d_k) V, with Q = X W_Q, K = X W_K and V = X W_V."),
+        arguments=[
+            TOKENS,
+            weight("W_Q", "d_model", "d_k"),
+            weight("W_K", "d_model", "d_k"),
+            weight("W_V", "d_model", value_width),
+        ],
+        returns=[tokens_result(value_width)],
+        steps=[*projection_steps(), *coded_attention_steps(2 + batched), returned("output")],
+        groups=standard_groups(
+            backend,
+            values=[case(3, 3, 2, 2), case(4, 5, 3, 6), case(5, 7, 4, 2, batch=3)],
+            shapes=[case(1, 2, 1, 2, batch=1), case(2, 1, 3, 1), case(3, 3, 3, 3, batch=3)],
+            large=[case(3, 4, 2, 3, large=True), case(5, 6, 4, 2, large=True)],
+        ),
+        leading="batch" if batched else "none",
+        derive=lambda sizes: {"keys": sizes["n"]},
+        beside="weights",
+        forbidden=_ready_made.ATTENTION,
+    )
+
+
+def fused_heads(backend: Backend, batched: bool) -> Definition:
+    def case(n: int, d_model: int, num_heads: int, **more: Any) -> Recipe:
+        return sized(n=n, d_model=d_model, num_heads=num_heads, **more)
+
+    return Definition(
+        N_(
+            "Multi-head self-attention with one matrix for all heads. With d_k = d_model / "
+            "num_heads, head i takes the i-th block of d_k columns of X W_Q, X W_K and X W_V, and "
+            "is softmax(Q Kᵀ / √d_k) V. Set the heads side by side, in order, and multiply by W_O."
+        ),
+        arguments=[
+            TOKENS,
+            *(weight(name, "d_model", "d_model") for name in _ABOUT),
+            Argument("num_heads", None, N_("it divides d_model")),
+        ],
+        returns=[tokens_result("d_model")],
+        steps=[*fused_projection_steps(), *joining_steps(3 + batched)],
+        groups=standard_groups(
+            backend,
+            values=[case(3, 4, 2), case(4, 6, 2, batch=5), case(5, 12, 3)],
+            shapes=[case(1, 2, 2, batch=1), case(3, 2, 1), case(2, 4, 2)],
+            large=[case(3, 4, 2, large=True), case(5, 6, 2, large=True)],
+        ),
+        leading="batch" if batched else "none",
+        derive=lambda sizes: {
+            "keys": sizes["n"],
+            "h": sizes["num_heads"],
+            "d_k": sizes["d_model"] // sizes["num_heads"],
+        },
+        beside="weights",
+        forbidden=_ready_made.ATTENTION,
+    )

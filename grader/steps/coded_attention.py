@@ -1,16 +1,22 @@
 """The steps from Q, K and V to the output, with the mistakes that programs make on the way."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from grader.core.language import N_
-from grader.core.step import Mistake, Step
+from grader.core.step import Function, Mistake, Step
+from grader.reference.attention import Array, transpose
 from grader.steps.coded_softmax import coded_softmax, softmax_steps
 from grader.steps.masking import MASK_AFTER_SOFTMAX_HINT, MASKED
 from grader.steps.output import OUTPUT
 from grader.steps.scaling import SCALED, SCALED_AFTER_SOFTMAX_HINT
 from grader.steps.scores import SCORES, UNWANTED_SCALING
+
+_NO_TRANSPOSE_HINT = N_(
+    "The query was paired with the columns of K. The keys are its rows, so the scores are K q."
+)
 
 CODED_SCALED = SCALED.with_mistakes(
     Mistake(
@@ -31,7 +37,10 @@ CODED_SCALED = SCALED.with_mistakes(
     ),
 )
 
-CODED_MASKED = MASKED.with_mistakes(
+# The mask is inverted a step earlier, so that it can be filled wrongly as well.
+MASK_INVERTED = next(each for each in MASKED.mistakes if each.code == "mask-inverted")
+
+CODED_MASKED = MASKED.without_mistakes("mask-inverted").with_mistakes(
     Mistake(
         "mask-added",
         lambda x, mask: x + mask,
@@ -46,9 +55,9 @@ CODED_MASKED = MASKED.with_mistakes(
 def coded_attention_steps(
     rank: int, scaled: bool = True, masked: bool = False, without: Sequence[str] = ()
 ) -> list[Step]:
-    """They need Q, K, V and d_k, and with `masked` a `mask`. The scores have `rank` axes.
+    """They need Q, K, V and d_k, and with `masked` the mask `allowed`.
 
-    `without` lists the codes that the exercise cannot tell from right code, or from another.
+    The scores have `rank` axes. `without` lists codes that do not apply to the exercise.
     """
     unmasked = "scaled" if scaled else "scores"
     steps = [SCORES, CODED_SCALED] if scaled else [SCORES.with_mistakes(UNWANTED_SCALING)]
@@ -75,4 +84,36 @@ def coded_attention_steps(
             )
         ).using(x="masked" if masked else unmasked)
     steps += [*settings, weights, OUTPUT.using(x=unmasked)]
-    return [step.without_mistakes(*without) for step in steps]
+    return [step.using(mask="allowed").without_mistakes(*without) for step in steps]
+
+
+def one_query_steps(batched: bool, scaled: bool) -> list[Step]:
+    """As `coded_attention_steps`, for a vector `q` in place of Q."""
+    scores = Step("scores", lambda q, K: _matrix_times(K, q)).with_mistakes(
+        Mistake("no-transpose", lambda q, K: _matrix_times(transpose(K), q), _NO_TRANSPOSE_HINT)
+    )
+    if not scaled:
+        scores = scores.with_mistakes(
+            replace(UNWANTED_SCALING, compute=lambda q, K, d_k: _matrix_times(K, q) / np.sqrt(d_k))
+        )
+    ways: dict[str, Function] = {
+        "keys-as-values": lambda weights, K: weighted_rows(weights, K),
+        "scores-as-weights": lambda x, V: weighted_rows(x, V),
+        "plain-average": lambda V: np.mean(V, axis=-2),
+    }
+    output = Step(
+        "output",
+        lambda weights, V: weighted_rows(weights, V),
+        mistakes=[replace(m, compute=ways[m.code]) for m in OUTPUT.mistakes if m.code in ways],
+    )
+    _scores, *between, _output = coded_attention_steps(1 + batched, scaled)
+    return [scores, *between, output.using(x="scaled" if scaled else "scores")]
+
+
+def weighted_rows(weights: Array, V: Array) -> Array:
+    return _matrix_times(transpose(V), weights)
+
+
+def _matrix_times(matrix: Array, vector: Array) -> Array:
+    product: Array = (matrix @ vector[..., None])[..., 0]
+    return product

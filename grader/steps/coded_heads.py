@@ -1,19 +1,20 @@
 """Splitting into heads and joining them again, as programs do it."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from grader.core.language import N_
 from grader.core.step import Mistake, Step
-from grader.reference.attention import Array, split_heads
+from grader.reference.attention import Array, merge_heads, split_heads
 from grader.steps.coded_attention import coded_attention_steps
-from grader.steps.heads import CONCAT, PROJECTED_OUTPUT
+from grader.steps.heads import CONCAT, PROJECTED_OUTPUT, PROJECTION
 from grader.steps.returning import returned
 
 _SPLITS = {
     "blocks": split_heads,
     "poured": lambda X, h: X.reshape(*X.shape[:-2], h, X.shape[-2], -1),
+    "unswapped": lambda X, h: X.reshape(*X.shape[:-1], h, -1),
     "dealt": lambda X, h: np.moveaxis(X.reshape(*X.shape[:-1], -1, h), -1, -3),
 }
 
@@ -32,6 +33,14 @@ SPLIT = Step(
             ),
         ),
         Mistake(
+            "split-without-transpose",
+            lambda: "unswapped",
+            N_(
+                "After the split the axes are (tokens, heads, d_k), so each token's heads attend "
+                "to one another. Swap heads with tokens before scoring."
+            ),
+        ),
+        Mistake(
             "interleaved-heads",
             lambda: "dealt",
             N_(
@@ -43,18 +52,37 @@ SPLIT = Step(
 )
 
 
-def _project_and_split(X: Array, W: Array, h: int, split: str) -> Array:
-    return _SPLITS[split](X @ W, h)
+_LAYOUT = Step(
+    "layout",
+    lambda: "as given",
+    choices=["as given", "transposed"],
+    mistakes=[replace(each, compute=lambda: "transposed") for each in PROJECTION.mistakes],
+)
 
 
-def fused_projection(name: str) -> Step:
-    """The step Q, K or V, from a matrix in which head i owns the i-th block of columns."""
-    return Step(name, _project_and_split).using(W=f"W_{name}")
+def _project(X: Array, W: Array, layout: str) -> Array:
+    projected: Array = X @ (W if layout == "as given" else W.T)
+    return projected
 
 
-def joining_steps(rank: int, without: Sequence[str] = ()) -> list[Step]:
+def _project_and_split(X: Array, W: Array, layout: str, h: int, split: str) -> Array:
+    return _SPLITS[split](_project(X, W, layout), h)
+
+
+def projection_steps() -> list[Step]:
+    """Q, K and V for a single head."""
+    return [_LAYOUT, *(Step(name, _project).using(W=f"W_{name}") for name in "QKV")]
+
+
+def fused_projection_steps() -> list[Step]:
+    """Stacks of Q, K and V, from matrices in which head i owns the i-th block of columns."""
+    stacks = [Step(name, _project_and_split).using(W=f"W_{name}") for name in "QKV"]
+    return [_LAYOUT, SPLIT, *stacks]
+
+
+def joining_steps(rank: int) -> list[Step]:
     """From stacks of Q, K and V with `rank` axes to the result, by way of W_O."""
-    *attending, heads = coded_attention_steps(rank, without=without)
+    *attending, heads = coded_attention_steps(rank)
     projected = PROJECTED_OUTPUT.with_mistakes(
         Mistake(
             "transposed-projection",
@@ -62,5 +90,12 @@ def joining_steps(rank: int, without: Sequence[str] = ()) -> list[Step]:
             N_("The joined heads were multiplied by the transpose of W_O. Use it as it is given."),
         )
     )
-    steps = [*attending, heads.but(name="heads"), CONCAT, projected, returned("output")]
-    return [step.without_mistakes(*without) for step in steps]
+    # Programs reshape to a row for each token, whatever the axes have become by now.
+    concat = CONCAT.but(
+        compute=lambda heads, X: merge_heads(heads).reshape(*X.shape[:-1], -1),
+        mistakes=[
+            replace(each, compute=lambda heads, X: heads.reshape(*X.shape[:-1], -1))
+            for each in CONCAT.mistakes
+        ],
+    )
+    return [*attending, heads.but(name="heads"), concat, projected, returned("output")]

@@ -5,6 +5,8 @@ together, and on top of any other mistake.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ import numpy as np
 from grader.core.language import N_
 from grader.core.step import Mistake, Step
 from grader.reference.attention import Array
+from grader.steps.returning import TRUNCATION_HINT
 from grader.steps.softmax import WEIGHTS
 
 _HINTS = {mistake.code: mistake.hint for mistake in WEIGHTS.mistakes}
@@ -49,14 +52,19 @@ def coded_softmax(x: Array, axis: str, shift: str) -> Array:
     return _shares(_exponentials(x, axis, shift), axis)
 
 
+def _total_along(x: Array, shift: str, axis: str) -> Array:
+    return _shares(_exponentials(x, "last", shift), axis)
+
+
 def _dropped_axis(x: Array, shift: str, in_maximum: bool, in_total: bool) -> Array:
     parts = np.exp(x - np.max(x, -1)) if in_maximum else _exponentials(x, "last", shift)
     shares: Array = parts / np.sum(parts, -1, keepdims=not in_total)
     return shares
 
 
-def _settings(code: str, hint: str, *settings: str) -> list[Mistake]:
-    return [Mistake(code, lambda setting=setting: setting, hint) for setting in settings]
+def settings(code: str, hint: str, *wrong: str) -> list[Mistake]:
+    """Mistakes for a step that only chooses how later steps work."""
+    return [Mistake(code, lambda setting=setting: setting, hint) for setting in wrong]
 
 
 def softmax_steps(ranks: range) -> list[Step]:
@@ -66,13 +74,13 @@ def softmax_steps(ranks: range) -> list[Step]:
     others = [*["columns"] * (top > 1), *["0"] * (top > 2 or len(ranks) > 1), *["1"] * (top > 3)]
     wholes = [*["all"] * (top > 1), *["matrix"] * (top > 2)]
     axis_mistakes = [
-        *_settings("wrong-axis", WRONG_AXIS_HINT, *others),
-        *_settings("whole-matrix-softmax", _HINTS["whole-matrix-softmax"], *wholes),
+        *settings("wrong-axis", WRONG_AXIS_HINT, *others),
+        *settings("whole-matrix-softmax", _HINTS["whole-matrix-softmax"], *wholes),
     ]
     overall = [*["overall"] * (top > 1), *["matrix"] * (top > 2)]
     shift_mistakes = [
-        *_settings("overflow", _HINTS["overflow"], "nothing", "nothing" + _IN_FLOAT32, "minimum"),
-        *_settings(
+        *settings("overflow", _HINTS["overflow"], "nothing", "nothing" + _IN_FLOAT32, "minimum"),
+        *settings(
             "global-max-shift",
             _HINTS["global-max-shift"],
             *overall,
@@ -83,18 +91,21 @@ def softmax_steps(ranks: range) -> list[Step]:
     mistakes += [
         Mistake("not-normalized", _exponentials, _HINTS["not-normalized"]),
         Mistake("no-exponential", lambda x, axis: _shares(x, axis), _HINTS["no-exponential"]),
+        Mistake(
+            "integer-truncation",
+            lambda x, axis, shift, integers: (
+                np.trunc(coded_softmax(x, axis, shift))
+                if integers
+                else coded_softmax(x, axis, shift)
+            ),
+            TRUNCATION_HINT,
+        ),
     ]
     if top > 1:
         # The maximum is taken rightly, and only the total is not.
         mistakes += [
-            Mistake(
-                mistake.code,
-                lambda x, shift, axis=mistake.compute(): _shares(  # noqa: B008
-                    _exponentials(x, "last", shift), axis
-                ),
-                mistake.hint,
-            )
-            for mistake in axis_mistakes
+            replace(each, compute=partial(_total_along, axis=each.compute()))
+            for each in axis_mistakes
         ]
         mistakes += [
             Mistake(

@@ -1,7 +1,7 @@
 """One case: its inputs, the right answer, and how far from it right code can land."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -107,7 +107,7 @@ class Case:
     def _as_given(self, value: Any) -> Any:
         if not isinstance(value, np.ndarray) or value.dtype == bool:
             return value
-        if self.sources.get("integers") and np.isfinite(value).all():
+        if self.sources.get("integers") and np.isfinite(value).all() and not np.any(value % 1):
             return value.astype(np.int64, order="C")
         # Tensors that a student creates are float32, and would not multiply with float64 ones.
         return value.astype(np.float32 if self.task.backend == "torch" else float, order="C")
@@ -143,6 +143,8 @@ def answer_in(definition: Definition, values: Values) -> Answer:
 
 def draw_case(task: Task, group: Group, recipe: Recipe, draws: Draws) -> Case:
     definition = task.definition
+    varied = {name: draws.choice(choices) for name, choices in recipe.varies.items()}
+    recipe = replace(recipe, sizes={**recipe.sizes, **varied})
     given = {
         each.name: _drawn(each, definition.shape_of(each, recipe), recipe.integers, draws)
         for each in definition.inputs

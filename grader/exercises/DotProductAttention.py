@@ -1,0 +1,12 @@
+from grader.core.definition import Module
+from grader.core.exercise import Exercise, ModuleParams
+from grader.core.language import N_
+from grader.exercises._attention import attention
+from grader.exercises._groups import as_module
+
+EXERCISE = Exercise(
+    "DotProductAttention",
+    N_("Dot-product attention as a module"),
+    ModuleParams,
+    lambda params: as_module(attention("torch", batched=True, scaled=False), Module()),
+)

@@ -1,0 +1,12 @@
+from grader.core.definition import Module
+from grader.core.exercise import Exercise, ModuleParams
+from grader.core.language import N_
+from grader.exercises._attention import attention
+from grader.exercises._groups import as_module
+
+EXERCISE = Exercise(
+    "ScaledDotProductAttention",
+    N_("Scaled dot-product attention as a module"),
+    ModuleParams,
+    lambda params: as_module(attention("torch", batched=True, scaled=True), Module()),
+)

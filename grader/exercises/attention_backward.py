@@ -1,0 +1,117 @@
+import numpy as np
+
+from grader.core.definition import Argument, Definition
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake, Step
+from grader.exercises import _ready_made
+from grader.exercises._attention import LARGE, RESULT, SHAPES, VALUES, K, Q, V
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+from grader.reference.attention import Array, transpose
+from grader.steps.coded_attention import coded_attention_steps
+
+
+def _through_softmax(weights: Array, d_weights: Array, axis: int = -1) -> Array:
+    d_scaled: Array = weights * (d_weights - np.sum(weights * d_weights, axis, keepdims=True))
+    return d_scaled
+
+
+_DIAGONAL_HINT = N_(
+    "Each weight was treated as if it depended on its own score alone. Raising one score also "
+    "lowers every other weight in its row."
+)
+
+_BACKWARD = [
+    Step("d_weights", lambda d_output, V: d_output @ transpose(V)),
+    Step(
+        "d_scaled",
+        _through_softmax,
+        mistakes=[
+            Mistake(
+                "diagonal-jacobian",
+                lambda weights, d_weights: weights * (1 - weights) * d_weights,
+                _DIAGONAL_HINT,
+            ),
+            Mistake(
+                "diagonal-jacobian", lambda weights, d_weights: weights * d_weights, _DIAGONAL_HINT
+            ),
+            Mistake(
+                "softmax-skipped",
+                lambda d_weights: d_weights,
+                N_("The weights' gradient was used for the scores. It must go through softmax."),
+            ),
+            Mistake(
+                "wrong-axis",
+                lambda weights, d_weights: _through_softmax(weights, d_weights, -2),
+                N_("In the gradient of softmax, the sum ran down the columns. It runs along rows."),
+            ),
+        ],
+    ),
+    Step(
+        "d_scores",
+        lambda d_scaled, d_k: d_scaled / np.sqrt(d_k),
+        mistakes=[
+            Mistake(
+                "gradient-not-scaled",
+                lambda d_scaled: d_scaled,
+                N_("The gradients of Q and K lack the factor 1 / √d_k that scales the scores."),
+            )
+        ],
+    ),
+    Step("d_Q", lambda d_scores, K: d_scores @ K),
+    Step(
+        "d_K",
+        lambda d_scores, Q: transpose(d_scores) @ Q,
+        mistakes=[
+            Mistake(
+                "no-transpose",
+                lambda d_scores, Q: d_scores @ Q,
+                N_("A key's gradient gathers its column of scores, so d_K needs a transpose."),
+            )
+        ],
+    ),
+    Step(
+        "d_V",
+        lambda weights, d_output: transpose(weights) @ d_output,
+        mistakes=[
+            Mistake(
+                "transposed-weights",
+                lambda weights, d_output: weights @ d_output,
+                N_("A value's gradient gathers its column of weights, so d_V needs a transpose."),
+            )
+        ],
+    ),
+]
+
+_AUTOGRAD = [
+    "torch.autograd.grad",
+    "torch.autograd.backward",
+    "torch.Tensor.backward",
+    "torch.autograd.functional.vjp",
+    "torch.autograd.functional.jacobian",
+]
+
+
+def _define(params: BatchedParams) -> Definition:
+    *forward, _output = coded_attention_steps(2 + params.batched)
+    return Definition(
+        N_(
+            "The backward pass of softmax(Q Kᵀ / √d_k) V, without autograd. From the gradient of "
+            "a loss at the output, find its gradients at Q, K and V."
+        ),
+        arguments=[Q, K, V, Argument("d_output", RESULT.axes, N_("the gradient at the output"))],
+        returns=[Argument(f"d_{each.name}", each.axes) for each in (Q, K, V)],
+        steps=[*forward, *_BACKWARD],
+        groups=standard_groups(params.backend, VALUES, SHAPES, LARGE),
+        leading=params.leading,
+        forbidden=[*_ready_made.ATTENTION, *_AUTOGRAD],
+    )
+
+
+EXERCISE = Exercise(
+    "attention_backward",
+    N_("The backward pass of attention"),
+    BatchedParams,
+    _define,
+    BACKENDS_AND_BATCHES,
+)

@@ -1,0 +1,57 @@
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.core.definition import Definition, Recipe
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake
+from grader.exercises import _ready_made
+from grader.exercises._attention import RESULT, K, Q, V, far_apart_rows, widely_spread, zero_score
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+from grader.steps.coded_attention import MASK_INVERTED, coded_attention_steps
+from grader.steps.masking import CAUSAL_MASK, CAUSAL_OFF_BY_ONE_HINT
+from grader.steps.returning import returned
+
+_ALLOWED = CAUSAL_MASK.but(name="allowed").with_mistakes(
+    Mistake("causal-off-by-one", lambda n: np.tri(n, k=-1, dtype=bool), CAUSAL_OFF_BY_ONE_HINT),
+    replace(MASK_INVERTED, compute=lambda n: ~np.tri(n, dtype=bool)),
+    replace(MASK_INVERTED, compute=lambda n: np.tri(n, dtype=bool).T),
+)
+
+
+def _sized(n: int, d_k: int, d_v: int, batch: int = 2, **more: Any) -> Recipe:
+    return Recipe({"n": n, "d_k": d_k, "d_v": d_v}, (batch,), **more)
+
+
+def _define(params: BatchedParams) -> Definition:
+    *arguments, result = (
+        replace(each, axes=["...", "n", width])
+        for each, width in ((Q, "d_k"), (K, "d_k"), (V, "d_v"), (RESULT, "d_v"))
+    )
+    return Definition(
+        N_("Scaled dot-product attention, in which token i attends only to tokens 0 to i."),
+        arguments=arguments,
+        returns=[result],
+        steps=[
+            _ALLOWED,
+            *coded_attention_steps(2 + params.batched, masked=True),
+            returned("output"),
+        ],
+        groups=standard_groups(
+            params.backend,
+            values=[_sized(3, 2, 2), _sized(5, 4, 3), _sized(4, 7, 5, batch=3, adjust=zero_score)],
+            shapes=[_sized(1, 1, 2, batch=1), _sized(2, 3, 1), _sized(3, 3, 3, batch=3)],
+            large=[_sized(4, 3, 2, adjust=far_apart_rows), _sized(5, 4, 2, adjust=widely_spread)],
+        ),
+        leading=params.leading,
+        derive=lambda sizes: {"queries": sizes["n"], "keys": sizes["n"]},
+        beside="weights",
+        forbidden=_ready_made.ATTENTION,
+    )
+
+
+EXERCISE = Exercise(
+    "causal_attention", N_("Causal attention"), BatchedParams, _define, BACKENDS_AND_BATCHES
+)

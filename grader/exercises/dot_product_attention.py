@@ -1,0 +1,60 @@
+from typing import Any
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Recipe
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.exercises import _ready_made
+from grader.exercises._attention import K, V
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+from grader.steps.coded_attention import one_query_steps
+from grader.steps.returning import returned
+
+
+def _far_below(given: dict[str, Any]) -> None:
+    """Move the scores down by about a thousand, but in a batch those of every other query up."""
+    given["K"][..., -1] = 32
+    given["q"][..., -1] = np.resize([-32, 32], given["q"].shape[:-1])
+
+
+def _widely_spread(given: dict[str, Any]) -> None:
+    given["q"] *= 32
+    given["K"] *= 32
+
+
+def _sized(keys: int, d_k: int, d_v: int, batch: int = 2, **more: Any) -> Recipe:
+    return Recipe({"keys": keys, "d_k": d_k, "d_v": d_v}, (batch,), **more)
+
+
+def _define(params: BatchedParams) -> Definition:
+    return Definition(
+        N_(
+            "Attention for one query, not scaled: take softmax of the scores K q, and use it to "
+            "weight the rows of V."
+        ),
+        arguments=[Argument("q", ["...", "d_k"], N_("the query"), spread=1.5), K, V],
+        returns=[Argument("result", ["...", "d_v"])],
+        steps=[
+            *one_query_steps(params.batched, scaled=False),
+            returned("output", matrix=params.batched),
+        ],
+        groups=standard_groups(
+            params.backend,
+            values=[_sized(3, 2, 2), _sized(5, 3, 4), _sized(4, 2, 5, batch=3)],
+            shapes=[_sized(1, 1, 2, batch=1), _sized(2, 3, 1), _sized(3, 3, 3, batch=3)],
+            large=[_sized(3, 2, 4, adjust=_far_below), _sized(5, 4, 3, adjust=_widely_spread)],
+        ),
+        leading=params.leading,
+        beside="weights",
+        forbidden=_ready_made.ATTENTION,
+    )
+
+
+EXERCISE = Exercise(
+    "dot_product_attention",
+    N_("Attention for one query"),
+    BatchedParams,
+    _define,
+    BACKENDS_AND_BATCHES,
+)

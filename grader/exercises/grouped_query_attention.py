@@ -1,0 +1,89 @@
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Recipe
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake, Step
+from grader.exercises import _ready_made
+from grader.exercises._attention import RESULT, K, Q, V, far_apart_rows, widely_spread
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+from grader.steps.coded_attention import coded_attention_steps
+from grader.steps.returning import returned
+
+_OWNERS = Step(
+    "owners",
+    lambda h, groups: np.arange(h) // (h // groups),
+    mistakes=[
+        Mistake(
+            "groups-tiled",
+            lambda h, groups: np.arange(h) % groups,
+            N_(
+                "The heads take the groups in turn, as tile or Tensor.repeat arranges them. "
+                "Neighbouring heads should share a group."
+            ),
+        ),
+        Mistake(
+            "one-group-for-all",
+            lambda h: np.zeros(h, dtype=int),
+            N_("Every head used the first group's keys and values. Each group has its own."),
+        ),
+    ],
+)
+_SHARED = Step("shared", lambda x, owners: np.take(x, owners, axis=-3))
+
+
+def _stacked(argument: Argument, axis: str) -> Argument:
+    return replace(argument, axes=["...", axis, *(argument.axes or ())[1:]])
+
+
+def _sized(*sizes: int, batch: int = 2, adjust: Callable[[Any], None] | None = None) -> Recipe:
+    names = ["h", "groups", "queries", "keys", "d_k", "d_v"]
+    return Recipe(dict(zip(names, sizes, strict=True)), (batch,), adjust=adjust)
+
+
+def _define(params: BatchedParams) -> Definition:
+    attending = coded_attention_steps(3 + params.batched)
+    return Definition(
+        N_(
+            "Grouped-query attention. The h query heads share fewer groups of keys and values: "
+            "head i uses group i // (h // groups), and is softmax(Q Kᵀ / √d_k) V. groups divides h."
+        ),
+        arguments=[_stacked(Q, "h"), _stacked(K, "groups"), _stacked(V, "groups")],
+        returns=[_stacked(RESULT, "h")],
+        steps=[
+            _OWNERS,
+            _SHARED.using(x="K").but(name="head_K"),
+            _SHARED.using(x="V").but(name="head_V"),
+            *(step.using(K="head_K", V="head_V") for step in attending),
+            returned("output"),
+        ],
+        groups=standard_groups(
+            params.backend,
+            values=[_sized(4, 2, 1, 3, 2, 2), _sized(6, 2, 3, 5, 4, 7), _sized(6, 3, 4, 2, 5, 3)],
+            shapes=[
+                _sized(2, 1, 1, 1, 1, 2, batch=1),
+                _sized(2, 1, 2, 3, 2, 1),
+                _sized(3, 3, 3, 3, 3, 3, batch=3),
+            ],
+            large=[
+                _sized(2, 1, 3, 2, 3, 2, adjust=far_apart_rows),
+                _sized(4, 2, 3, 5, 4, 2, adjust=widely_spread),
+            ],
+        ),
+        leading=params.leading,
+        beside="weights",
+        forbidden=_ready_made.ATTENTION,
+    )
+
+
+EXERCISE = Exercise(
+    "grouped_query_attention",
+    N_("Grouped-query attention"),
+    BatchedParams,
+    _define,
+    BACKENDS_AND_BATCHES,
+)

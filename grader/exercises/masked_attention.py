@@ -1,0 +1,115 @@
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Group
+from grader.core.draws import Draws
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Step
+from grader.exercises._attention import attention, sized
+from grader.exercises._groups import BACKENDS_AND_BATCHES
+from grader.reference.attention import Array
+from grader.steps.coded_attention import MASK_INVERTED, coded_attention_steps
+from grader.steps.returning import returned
+
+
+class Options(BatchedParams):
+    mask: Literal["true_attends", "true_blocks", "additive"] = "true_attends"
+
+
+@dataclass(frozen=True)
+class _Convention:
+    """How a mask says which keys are allowed."""
+
+    about: str
+    write: Callable[[Array], Array]
+    read: Callable[[Array], Array]
+    model_file: str
+
+
+_CONVENTIONS = {
+    "true_attends": _Convention(
+        N_("booleans; True where a query may attend to a key"),
+        lambda allowed: allowed,
+        lambda mask: mask != 0,
+        "masked_attention",
+    ),
+    "true_blocks": _Convention(
+        N_("booleans; True where a query must not attend to a key"),
+        lambda allowed: ~allowed,
+        lambda mask: mask == 0,
+        "masked_attention_true_blocks",
+    ),
+    "additive": _Convention(
+        N_("0 where a query may attend to a key, and −inf where it must not"),
+        lambda allowed: np.where(allowed, 0.0, -np.inf),
+        lambda mask: mask > -1e4,
+        "masked_attention_additive",
+    ),
+}
+
+
+def _allowed_at_random(draws: Draws, shape: tuple[int, ...]) -> Array:
+    """Every query has a key. The last has the first and the last, for the case of a zero score."""
+    certain = draws.array(range(shape[-1]), *shape[:-1], 1) == np.arange(shape[-1])
+    allowed: Array = certain | (draws.array([0, 1], *shape) == 1)
+    allowed[..., -1, [0, -1]] = True
+    return allowed
+
+
+def _define(options: Options) -> Definition:
+    convention = _CONVENTIONS[options.mask]
+    plain = attention(options.backend, options.batched)
+
+    def always(allowed: Any) -> Callable[[dict[str, Any]], None]:
+        return lambda given: np.copyto(given["mask"], convention.write(np.array(allowed, bool)))
+
+    masks = Group(
+        "masks",
+        [
+            sized(2, 3, 4, 2, adjust=always([1, 1, 0])),
+            sized(2, 3, 4, 2, adjust=always([[0, 0, 1], [0, 1, 0]])),
+            sized(2, 3, 4, 2, adjust=always([1, 1, 1])),
+        ],
+        N_("The mask may have any pattern, but leaves every query at least one key."),
+    )
+    mask = Argument(
+        "mask",
+        ["...", "queries", "keys"],
+        convention.about,
+        draw=lambda draws, shape: convention.write(_allowed_at_random(draws, shape)),
+    )
+    allowed = Step("allowed", convention.read).with_mistakes(
+        replace(MASK_INVERTED, compute=lambda mask: ~convention.read(mask))
+    )
+    without = [] if options.mask == "true_attends" else ["mask-added"]
+    return replace(
+        plain,
+        summary=N_("Scaled dot-product attention, in which masked keys get a weight of 0."),
+        arguments=[*plain.arguments, mask],
+        steps=[
+            allowed,
+            *coded_attention_steps(2 + options.batched, masked=True, without=without),
+            returned("output"),
+        ],
+        groups=[plain.groups[0], masks, *plain.groups[1:]],
+        model_file=convention.model_file,
+    )
+
+
+EXERCISE = Exercise(
+    "masked_attention",
+    N_("Masked attention"),
+    Options,
+    _define,
+    [
+        *BACKENDS_AND_BATCHES,
+        {"mask": "true_blocks"},
+        {"mask": "additive"},
+        {"mask": "true_blocks", "backend": "torch"},
+        {"mask": "additive", "backend": "torch", "batched": True},
+    ],
+)

@@ -1,0 +1,151 @@
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Group, Recipe
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake, Step
+from grader.exercises._attention import V
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+
+_NOT_RESCALED_HINT = N_(
+    "What was summed so far was not rescaled. It is measured from the old maximum, so it has to "
+    "shrink when the maximum grows."
+)
+
+_STEPS = [
+    Step(
+        "new_maximum",
+        lambda maximum, scores: np.maximum(maximum, np.max(scores, axis=-1)),
+        mistakes=[
+            Mistake(
+                "block-maximum",
+                lambda scores: np.max(scores, axis=-1),
+                N_("Only this block's maximum was used. The old maximum may be the larger one."),
+            ),
+            Mistake(
+                "global-max-shift",
+                lambda maximum, scores: np.maximum(maximum, np.max(scores)),
+                N_("One maximum was taken over the whole block. Each query keeps its own."),
+            ),
+        ],
+    ),
+    Step(
+        "shrink",
+        lambda maximum, new_maximum: np.exp(maximum - new_maximum),
+        mistakes=[
+            Mistake("no-rescaling", lambda maximum: np.ones(maximum.shape), _NOT_RESCALED_HINT),
+            Mistake(
+                "rescaled-backwards",
+                lambda maximum, new_maximum: np.exp(new_maximum - maximum),
+                N_("The old sums grew when the maximum grew. Check the sign in the exponent."),
+            ),
+        ],
+    ),
+    Step(
+        "powers",
+        lambda scores, new_maximum: np.exp(scores - new_maximum[..., None]),
+        mistakes=[
+            Mistake(
+                "overflow",
+                lambda scores, new_maximum: np.exp(scores) / np.exp(new_maximum[..., None]),
+                N_("exp overflows on large scores. Subtract the maximum before taking it."),
+            )
+        ],
+    ),
+    Step(
+        "new_total",
+        lambda total, shrink, powers: shrink * total + np.sum(powers, axis=-1),
+        mistakes=[
+            Mistake(
+                "no-rescaling",
+                lambda total, powers: total + np.sum(powers, axis=-1),
+                _NOT_RESCALED_HINT,
+            )
+        ],
+    ),
+    Step(
+        "new_weighted",
+        lambda weighted, shrink, powers, V: shrink[..., None] * weighted + powers @ V,
+        mistakes=[
+            Mistake(
+                "no-rescaling",
+                lambda weighted, powers, V: weighted + powers @ V,
+                _NOT_RESCALED_HINT,
+            ),
+            Mistake(
+                "normalized-too-soon",
+                lambda weighted, shrink, powers, V, new_total: (
+                    (shrink[..., None] * weighted + powers @ V) / new_total[..., None]
+                ),
+                N_("The weighted sum was divided by the total. That waits until the last block."),
+            ),
+        ],
+    ),
+]
+
+_STATE = [
+    Argument("maximum", ["...", "queries"], N_("each query's largest score so far")),
+    Argument(
+        "total",
+        ["...", "queries"],
+        N_("its sum of exp(score − maximum) so far"),
+        draw=lambda draws, shape: draws.array(range(8, 25), *shape) / 8,
+    ),
+    Argument("weighted", ["...", "queries", "d_v"], N_("its sum of exp(score − maximum) · value")),
+]
+
+
+def _first_block(given: dict[str, Any]) -> None:
+    given["maximum"][...] = -np.inf
+    given["total"][...] = given["weighted"][...] = 0
+
+
+def _far_apart_rows(given: dict[str, Any]) -> None:
+    given["maximum"] += [1000, 0, -1000]
+    given["scores"] += [[1000], [0], [-1000]]
+
+
+def _sized(queries: int, keys: int, d_v: int, batch: int = 2, **more: Any) -> Recipe:
+    return Recipe({"queries": queries, "keys": keys, "d_v": d_v}, (batch,), **more)
+
+
+def _define(params: BatchedParams) -> Definition:
+    values, shapes, large, *others = standard_groups(
+        params.backend,
+        values=[_sized(2, 3, 2), _sized(5, 2, 4, batch=3), _sized(6, 3, 5)],
+        shapes=[_sized(1, 1, 1, batch=1), _sized(3, 3, 3, batch=3)],
+        large=[_sized(3, 2, 4, adjust=_far_apart_rows), _sized(3, 4, 2, adjust=_far_apart_rows)],
+        integers=False,
+    )
+    first = Group(
+        "first_block",
+        [_sized(2, 3, 4, adjust=_first_block), _sized(4, 2, 3, adjust=_first_block)],
+        N_("Before the first block, maximum is −inf, and total and weighted are 0."),
+    )
+    return Definition(
+        N_(
+            "One step of online softmax, as in FlashAttention. Fold a new block of scores and "
+            "values into three running figures. After the last block, the caller divides weighted "
+            "by total to get the output."
+        ),
+        arguments=[
+            *_STATE,
+            Argument(
+                "scores", ["...", "queries", "keys"], N_("this block's scores, already scaled")
+            ),
+            V,
+        ],
+        returns=[Argument(f"new_{each.name}", each.axes) for each in _STATE],
+        steps=_STEPS,
+        # The maximum is returned, so one for all rows is wrong on small scores too.
+        groups=[values, first, shapes, replace(large, catches=["overflow"]), *others],
+        leading=params.leading,
+    )
+
+
+EXERCISE = Exercise(
+    "online_softmax_step", N_("Online softmax"), BatchedParams, _define, BACKENDS_AND_BATCHES
+)

@@ -1,0 +1,52 @@
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Group, Recipe
+from grader.core.exercise import CodeParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake
+from grader.reference.layers import interleave
+from grader.steps.coded_positions import CODED_ANGLES, POSITION
+from grader.steps.positions import ENCODING
+from grader.steps.returning import returned
+
+_OWN_WAVELENGTH = Mistake(
+    "unpaired-wavelengths",
+    lambda angles, d_model: interleave(np.sin(angles), np.cos(angles / 1e4 ** (1 / d_model))),
+    N_("Each cosine has a wavelength of its own. Entries 2i and 2i + 1 share one angle."),
+)
+
+
+def _sized(length: int, d_model: int) -> Recipe:
+    return Recipe({"length": length, "d_model": d_model})
+
+
+# The sizes are the whole input, so they have to be what is secret.
+_ANY_SIZE = Recipe({}, varies={"length": range(5, 40), "d_model": range(8, 34, 2)})
+
+
+def _define(params: CodeParams) -> Definition:
+    return Definition(
+        N_(
+            "Sinusoidal encodings of positions 0 to length − 1. In row p, entry 2i is sin θ and "
+            "entry 2i + 1 is cos θ, where θ = p / 10000^(2i / d_model)."
+        ),
+        arguments=[Argument("length", None), Argument("d_model", None, N_("it is even"))],
+        returns=[Argument("result", ["length", "d_model"])],
+        steps=[
+            POSITION,
+            CODED_ANGLES,
+            ENCODING.with_mistakes(_OWN_WAVELENGTH),
+            returned("encoding"),
+        ],
+        groups=[
+            Group("values", [_sized(3, 4), _ANY_SIZE, _ANY_SIZE]),
+            Group(
+                "shapes", [_sized(1, 2), _sized(6, 6), _ANY_SIZE], N_("Sizes may be equal, or 1.")
+            ),
+        ],
+    )
+
+
+EXERCISE = Exercise(
+    "positional_encoding", N_("Positional encoding"), CodeParams, _define, [{"backend": "torch"}]
+)

@@ -1,0 +1,74 @@
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake, Step
+from grader.exercises._attention import K, Q, sized
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+from grader.reference.attention import Array
+from grader.steps.coded_attention import CODED_SCALED
+from grader.steps.coded_softmax import settings
+from grader.steps.scores import SCORES
+from grader.steps.spread import NO_CENTERING_HINT, VARIANCE, VARIANCE_FOR_STD_HINT
+
+_MATRIX = (-2, -1)
+_MEASURES: dict[str, Callable[[Array], Any]] = {
+    "std": lambda x: np.std(x, _MATRIX),
+    "sample": lambda x: np.std(x, _MATRIX) / np.sqrt(1 - 1 / (x.shape[-2] * x.shape[-1])),
+    "variance": lambda x: np.var(x, _MATRIX),
+    "from zero": lambda x: np.sqrt(np.mean(x**2, _MATRIX)),
+    "by row": lambda x: np.std(x, -1),
+}
+_SAMPLE: Mistake = next(each for each in VARIANCE.mistakes if each.code == "sample-variance")
+
+# One slip spoils both figures, so the way of measuring is a step of its own.
+_MEASURE = Step(
+    "measure",
+    lambda: "std",
+    choices=list(_MEASURES),
+    mistakes=[
+        replace(_SAMPLE, compute=lambda: "sample"),
+        *settings("variance-for-std", VARIANCE_FOR_STD_HINT, "variance"),
+        *settings("no-centering", NO_CENTERING_HINT, "from zero"),
+        *settings(
+            "wrong-axis",
+            N_("Each row was measured by itself. One figure is wanted for all the scores."),
+            "by row",
+        ),
+    ],
+)
+_SPREAD = Step("spread", lambda x, measure: _MEASURES[measure](x))
+
+
+def _define(params: BatchedParams) -> Definition:
+    return Definition(
+        N_(
+            "The standard deviation of all the scores Q Kᵀ taken together, before and after they "
+            "are divided by √d_k. The variance divides by the number of scores."
+        ),
+        arguments=[Q, K],
+        returns=[Argument("raw_std", ["..."]), Argument("scaled_std", ["..."])],
+        steps=[
+            SCORES.without_mistakes("swapped-query-key"),  # the same scores, in another order
+            CODED_SCALED.without_mistakes("scaled-by-dv"),
+            _MEASURE,
+            _SPREAD.using(x="scores").but(name="raw_std"),
+            _SPREAD.using(x="scaled").but(name="scaled_std"),
+        ],
+        groups=standard_groups(
+            params.backend,
+            values=[sized(2, 3, 2, 1), sized(3, 5, 4, 1), sized(4, 2, 7, 1, batch=3)],
+            shapes=[sized(1, 1, 1, 1, batch=1), sized(1, 3, 2, 1), sized(3, 3, 3, 1, batch=3)],
+        ),
+        leading=params.leading,
+    )
+
+
+EXERCISE = Exercise(
+    "score_spread", N_("Spread of the scores"), BatchedParams, _define, BACKENDS_AND_BATCHES
+)

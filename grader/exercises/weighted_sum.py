@@ -1,0 +1,83 @@
+import math
+
+import numpy as np
+
+from grader.core.definition import Argument, Definition, Recipe
+from grader.core.draws import Draws
+from grader.core.exercise import BatchedParams, Exercise
+from grader.core.language import N_
+from grader.core.step import Mistake, Step
+from grader.exercises._attention import V
+from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
+from grader.reference.attention import Array
+from grader.steps.output import PLAIN_AVERAGE_HINT
+from grader.steps.returning import returned
+
+_TERMS = Step(
+    "terms",
+    lambda weights, V: weights[..., None] * V,
+    mistakes=[
+        Mistake(
+            "weights-ignored", lambda V: V, N_("The values were added up without their weights.")
+        ),
+        Mistake("plain-average", lambda V: V / V.shape[-2], PLAIN_AVERAGE_HINT),
+        Mistake(
+            "transposed-weights",
+            lambda weights, V: weights[..., None, :] * V,
+            N_("The weights were broadcast along each row of V. One weight scales one whole row."),
+        ),
+    ],
+)
+
+_OUTPUT = Step(
+    "output",
+    lambda terms: np.sum(terms, axis=-2),
+    mistakes=[
+        *(
+            Mistake(
+                "wrong-axis",
+                lambda terms, axis=axis: np.sum(terms, axis=axis),
+                N_("The sum ran along the wrong axis. Add the weighted rows to one another."),
+            )
+            for axis in (-1, None)
+        ),
+        Mistake(
+            "averaged-twice",
+            lambda terms: np.mean(terms, axis=-2),
+            N_("The weighted rows were averaged. The weights add up to 1, so just add the rows."),
+        ),
+    ],
+)
+
+
+def _shares(draws: Draws, shape: tuple[int, ...]) -> Array:
+    """Positive sixty-fourths that add up to 1 along the last axis."""
+    cuts = [
+        [0, *sorted(draws.distinct(range(1, 64), shape[-1] - 1)), 64]
+        for _row in range(math.prod(shape[:-1]))
+    ]
+    return np.reshape(np.diff(cuts) / 64, shape)
+
+
+def _sized(keys: int, d_v: int, batch: int = 2) -> Recipe:
+    return Recipe({"keys": keys, "d_v": d_v}, (batch,))
+
+
+def _define(params: BatchedParams) -> Definition:
+    return Definition(
+        N_("The weighted sum: multiply each row of V by its weight, and add up the rows."),
+        arguments=[Argument("weights", ["...", "keys"], N_("they add up to 1"), draw=_shares), V],
+        returns=[Argument("result", ["...", "d_v"])],
+        steps=[_TERMS, _OUTPUT, returned("output", matrix=params.batched)],
+        groups=standard_groups(
+            params.backend,
+            values=[_sized(2, 3), _sized(4, 3), _sized(5, 7, batch=3)],
+            shapes=[_sized(1, 2, batch=1), _sized(3, 1), _sized(3, 3, batch=3)],
+        ),
+        leading=params.leading,
+    )
+
+
+EXERCISE = Exercise(
+    "weighted_sum", N_("Weighted sum"), BatchedParams, _define, BACKENDS_AND_BATCHES
+)

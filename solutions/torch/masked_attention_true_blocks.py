@@ -1,0 +1,7 @@
+import torch
+from softmax import softmax
+
+
+def masked_attention(Q, K, V, mask):
+    scores = Q @ K.transpose(-2, -1) / Q.shape[-1] ** 0.5
+    return softmax(torch.where(mask, -torch.inf, scores)) @ V
