@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
+from datetime import datetime
 from pathlib import Path
 
 from grader.core.errors import InputError
@@ -70,8 +70,7 @@ class Adjustments:
             whom = "any submission" if len(untimed) == len(graded) else ", ".join(untimed)
             message = (
                 f"The platform gives no time for {whom}, so no late penalty was applied there. "
-                "List the times in key/times.csv (student, submitted_at), or save Moodle's "
-                "grading worksheet under that name."
+                "Give --times a table of student and submitted_at, or Moodle's grading worksheet."
             )
             notices.append(Notice(kind="note", message=message))
         if self.unused_extensions:
@@ -141,18 +140,9 @@ def load_adjustments(
         late,
         read_overrides(overrides, index, points) if overrides else {},
         read_extensions(extensions, index, late) if extensions and late else {},
-        _read_times(times, index, late) if times else {},
+        read_times(times, index, late.zone() if late else None) if times else {},
         str(extensions) if extensions and not late else None,
     )
-
-
-def _read_times(path: Path, index: StudentIndex, late: LatePolicy | None) -> dict[str, datetime]:
-    if late is not None:
-        return read_times(path, index, late.zone())
-    # Without a due date no zone is known, so only the times that name their own are recorded.
-    unknown = timezone(timezone.utc.utcoffset(None), "unknown")
-    times = read_times(path, index, unknown)
-    return {student: time for student, time in times.items() if time.tzinfo is not unknown}
 
 
 def default_table(key_folder: Path, name: str) -> Path | None:

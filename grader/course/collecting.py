@@ -20,7 +20,7 @@ __all__ = ["Collection", "Source", "collect"]
 _REMEDIES = {
     None: "Rename it to a student's id.",
     "Canvas": "Use the Canvas gradebook export as the roster, or rename it to a student's id.",
-    "Moodle": "Give this assignment's grading worksheet as the times table, or rename it to a "
+    "Moodle": "Give this assignment's grading worksheet as --times, or rename it to a "
     "student's id.",
 }
 
@@ -168,7 +168,7 @@ class _Collector:
         if late:
             self._note(
                 "Canvas marks these as late, but its download does not say by how much, so only "
-                f"a times table can bring a penalty: {', '.join(late)}."
+                f"--times can bring a penalty: {', '.join(late)}."
             )
         if untimed:
             self._note(
@@ -213,6 +213,8 @@ class _Collector:
                     "delivered it. It was not graded."
                 )
                 self.notices.append(Notice(kind="unmatched", message=message))
+            elif len(latest) > 1:
+                sources.append(replace(source, origin=f"{source.origin} (account {account})"))
             else:
                 sources.append(source)
         return sources

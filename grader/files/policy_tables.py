@@ -138,7 +138,11 @@ def read_extensions(path: Path, index: StudentIndex, late: LatePolicy) -> dict[s
 
 
 def read_times(path: Path, index: StudentIndex, zone: tzinfo | None) -> dict[str, datetime]:
-    """When each student submitted, from a table of two columns or from a Moodle worksheet."""
+    """When each student submitted, from a table of two columns or from a Moodle worksheet.
+
+    `zone` is None where nothing is due. No mark depends on the times then, and the worksheet
+    may be there only for its participant numbers, so those that cannot be read are left out.
+    """
     table = read_table(path)
     worksheet = _worksheet_columns(table)
     required = [("submitted_at",)] if worksheet else [("student",), ("submitted_at",)]
@@ -150,9 +154,14 @@ def read_times(path: Path, index: StudentIndex, zone: tzinfo | None) -> dict[str
         if student is None or record["submitted_at"] in ("", "-"):
             continue
         record.claim(f"a time for {student}", lines)
-        times[student] = record.time("submitted_at", zone)
-        if ":" not in record["submitted_at"]:
-            raise record.error(f"{record['submitted_at']!r} has no time of day. Add it.")
+        try:
+            if ":" not in record["submitted_at"]:
+                text = record["submitted_at"]
+                raise record.error(f"{text!r} has no time of day. Write it like 2027-01-15 23:59.")
+            times[student] = record.time("submitted_at", zone)
+        except InputError:
+            if zone is not None:
+                raise
     return times
 
 

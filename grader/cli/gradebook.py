@@ -1,0 +1,55 @@
+"""grader gradebook"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.console import counted, say, warn
+from grader.cli.options import FILE, FOLDER
+from grader.core.errors import InputError
+from grader.files.atomic import write_atomically
+from grader.files.json_file import read_json
+from grader.files.results import RESULT_FORMAT, ClassResult
+from grader.platforms.gradebook import fill_gradebook
+
+
+@click.command("gradebook")
+@click.argument("results", type=FOLDER)
+@click.option(
+    "--into",
+    "export",
+    required=True,
+    metavar="LMS_EXPORT",
+    type=FILE,
+    help="A Canvas gradebook export, or a Moodle grading worksheet.",
+)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The CSV file to write and upload.",
+)
+@click.option("--column", metavar="HEADING", help="The column for the marks, if it is not clear.")
+def command(results: Path, export: Path, out: Path, column: str | None) -> None:
+    """Fill a Canvas gradebook or a Moodle worksheet with the marks.
+
+    RESULTS is the folder that `grader grade` wrote. Other cells stay as they are, and so does
+    the mark of a student who handed in nothing.
+
+    \b
+    Example:
+      grader gradebook results --into canvas.csv --out upload.csv
+    """
+    summary = results / "class.json"
+    if not summary.is_file():
+        raise InputError("There is no class.json here. Give the --out of grader grade.", results)
+    if out.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError("Canvas and Moodle take CSV. Give --out a name that ends in .csv.", out)
+    if out.exists() and (out.samefile(export) or out.samefile(summary)):
+        raise InputError("This is one of the inputs. Give --out another name.", out)
+    gradebook = fill_gradebook(read_json(summary, ClassResult, RESULT_FORMAT), export, column)
+    write_atomically(out, gradebook.text)
+    for note in gradebook.notes:
+        warn(note)
+    marks = counted(gradebook.filled, "mark")
+    say(f"Put {marks} under {gradebook.column!r}. Upload {out} to {gradebook.platform}.")

@@ -1,0 +1,63 @@
+"""grader submit"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.console import say, warn
+from grader.core.errors import GraderError, InputError
+from grader.core.language import _, speaking
+from grader.course.checking import readiness
+from grader.course.submitting import submit_to_folder, submit_with_git, submit_zip
+from grader.course.work import Work, read_work, receipt
+from grader.files.handout import Handout, handout_folder, read_handout
+
+
+@click.command("submit")
+@click.argument("folder", metavar="[HANDOUT]", default=".", type=click.Path(path_type=Path))
+@click.option(
+    "--to",
+    "drop_folder",
+    metavar="FOLDER",
+    type=click.Path(path_type=Path, readable=False),
+    help="Deliver to the class's drop folder. Earlier attempts are kept.",
+)
+@click.option("--git", "with_git", is_flag=True, help="Commit the work and push it.")
+def command(folder: Path, drop_folder: Path | None, with_git: bool) -> None:
+    """Pack your answers and code, and print a receipt.
+
+    Without an option it writes one zip for you to upload. Unfinished work can be handed in.
+
+    \b
+    Examples:
+      grader submit
+      grader submit --to /srv/course/drop
+    """
+    if drop_folder is not None and with_git:
+        raise click.UsageError("Give --to or --git, not both.")
+    folder = handout_folder(folder)
+    handout = read_handout(folder)
+    with speaking(handout.language):
+        work = read_work(folder)
+        if not work:
+            raise InputError(_("There are no answers and no code to hand in."), folder)
+        for warning in _warnings(handout, work):
+            warn(warning)
+        if with_git:
+            commit = submit_with_git(folder, handout.assignment)
+            say(_("Pushed to {commit}.").format(commit=commit))
+        elif drop_folder is not None:
+            path = submit_to_folder(work, drop_folder, handout.assignment, handout.student)
+            say(_("Delivered as {path}").format(path=path))
+        else:
+            path = submit_zip(work, folder, handout.assignment, handout.student)
+            say(_("Not handed in yet. Upload this file: {path}").format(path=path))
+        say(_("Files: {files}").format(files=", ".join(work)))
+        say(_("Receipt: {receipt}").format(receipt=receipt(work)))
+
+
+def _warnings(handout: Handout, work: Work) -> list[str]:
+    try:
+        return readiness(handout, work)
+    except GraderError as error:  # A missing extra must not cost anyone a deadline.
+        return [_("The work could not be checked first: {cause}").format(cause=error)]
