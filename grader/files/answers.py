@@ -9,7 +9,7 @@ from grader.core.language import _
 from grader.files.maths.tree import Unreadable
 from grader.files.sheet.field_text import FieldTexts
 from grader.files.sheet.names import exact_or_folded, folded, one_slip_from
-from grader.files.sheet.placement import move_to_own_keys
+from grader.files.sheet.placement import doubtful, move_to_own_keys
 from grader.files.sheet.scanner import Field, scan
 from grader.files.sheet.sections import HEADER_KEYS, Layout, Section, outline
 from grader.files.text import check_size, decode
@@ -84,6 +84,8 @@ class _Reader:
                 self._unread(section)
             else:
                 self._problem(section.problem, section)
+        if not self._lines and not self._notes and any(self._layout.values()):
+            self._note(1, _("This file names none of the steps. Is it the right file?"))
         notes = [located(note, self._file, line) for line, note in sorted(self._notes)]
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [located(_("More lines were not understood."), self._file)]
@@ -141,6 +143,9 @@ class _Reader:
                 misspelt.append(item)
                 holds_keys = item.is_blank and not one_slip_from(item.key, steps)
                 parent, parent_step = (item if holds_keys else None), None
+        for above, below in doubtful(section, steps):
+            message = _("This was read as {key}. If it is for {other}, put it after “{other}:”.")
+            self._note(above.line, message.format(key=above.key, other=below.key))
         for item in misspelt:
             self._unknown_step(problem, item)
         for item in inherited:
@@ -241,7 +246,7 @@ def _entry(item: Field, texts: FieldTexts) -> Entry:
 
 def _holds_answer(comment: str) -> bool:
     """Numbers in a comment, other than an example or a key that was commented out."""
-    is_explained = re.search("such as [^a-z]*$|例[^a-z]*$|^#\\s*\\w+:", comment[:500])
+    is_explained = re.search("such as [^a-z]*$|例[^a-z]*$|^#\\s*[A-Za-z_]+:", comment[:500])
     return not is_explained and _ANSWER_IN_COMMENT.search(comment[:500]) is not None
 
 

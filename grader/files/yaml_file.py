@@ -17,7 +17,7 @@ from grader.files.yaml_typing import mend_structure
 M = TypeVar("M", bound=BaseModel)
 
 _TAB_WIDTHS = (8, 4, 2)
-_NEEDS_MENDING = re.compile(r"[^\n -~]|[A-Za-z_]:[^\s/]")
+_NEEDS_MENDING = re.compile(r"[^\n -~]|[A-Za-z_]:[^\s/]|```")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ nesting. So the tree is built here.
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -68,9 +69,7 @@ class Tree:
         if isinstance(event, yaml.ScalarEvent):
             value = event.value if event.style else _plain(event.value, path)
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = []
-            while not isinstance(item := self._next(), yaml.SequenceEndEvent):
-                value.append(self._value(item, (*path, len(value))))
+            value = self._sequence(path)
         else:
             value = self._mapping(path)
         if event.anchor:
@@ -78,6 +77,24 @@ class Tree:
             self._anchors[event.anchor] = _Built(value, self._size - size_before, height)
         self._deepest = max(self._deepest, deepest_before)
         return value
+
+    def _sequence(self, path: FieldPath) -> list[Any]:
+        values: list[Any] = []
+        events: list[Any] = []
+        while not isinstance(event := self._next(), yaml.SequenceEndEvent):
+            values.append(self._value(event, (*path, len(values))))
+            events.append(event)
+        # [0,5, 1,5] is valid YAML for four numbers, but its author more likely meant two.
+        tight = [b.start_mark.index - a.end_mark.index == 1 for a, b in pairwise(events)]
+        in_pairs = len(tight) >= 3 and tight == [True, False] * (len(tight) // 2) + [True]
+        if in_pairs and all(isinstance(v, str) and v.lstrip("-").isdigit() for v in values):
+            whole, part = values[:2]
+            raise self._error(
+                f"{dotted(path)}: If {whole},{part} means {whole}.{part}, write it with a point. "
+                "If it is two numbers, put a space after the comma.",
+                events[0],
+            )
+        return values
 
     def _mapping(self, path: FieldPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}

@@ -42,6 +42,8 @@ def mend_structure(text: str, tab_width: int) -> str:
         indent = len(margin) - len(margin.lstrip(" "))
         if text_deeper_than is not None and rest and indent > text_deeper_than:
             mended.append(line if line.startswith(" " * (text_deeper_than + 1)) else margin + rest)
+        elif line.startswith("```"):  # The spec was copied with its Markdown fence.
+            mended.append("")
         elif not rest or rest[0] == "#":
             mended.append(margin + rest)
         else:

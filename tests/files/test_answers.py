@@ -230,6 +230,12 @@ def test_rows_stay_with_their_key_when_the_next_step_is_blank(comment, scores):
     assert set(sheet.entries) == ALL - lost(sheet) == {("p1", "scores")}
 
 
+def test_an_answer_that_could_be_for_either_of_two_keys_is_pointed_out():
+    sheet = read("p1:\n  # shape\n  weights:\n  3\n  total:\n")
+    assert texts(sheet) == {"p1.weights": "3"}
+    assert "read as weights. If it is for total" in sheet.notes[0]
+
+
 def test_names_that_differ_only_in_case_stay_apart():
     sheet = read("p1:\n  Q: 1\n  q: 2\n  k: 3\n", {"p1": ["q", "Q", "K"]})
     assert texts(sheet) == {"p1.Q": "1", "p1.q": "2", "p1.K": "3"}
@@ -243,6 +249,16 @@ def test_a_problem_may_share_its_name_with_a_step(margin, first):
     expected = {"table.std": "2", "variance.variance": "3", "variance.std": "4", "std.std": "5"}
     sheet = read(text.replace(">", margin), layout)
     assert texts(sheet) == expected | ({"table.variance": "1"} if first else {})
+
+
+@pytest.mark.parametrize("gap", [" ", "\n  ", "\n    "])
+def test_a_step_name_can_be_an_answer(gap):
+    sheet = read(f"p1:\n  step:{gap}total\n  value: 1", {"p1": ["step", "value"], "p2": ["total"]})
+    assert texts(sheet) == {"p1.step": "total", "p1.value": "1"}
+
+
+def test_an_empty_file_is_pointed_out():
+    assert "names none of the steps" in read("").notes[0]
 
 
 def test_a_dash_is_a_list_below_the_key_and_a_minus_beside_it():

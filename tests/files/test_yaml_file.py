@@ -63,6 +63,7 @@ def edited(old, new):
         ("[[1, -2], [3, 4]]", "［［１，－２］，［３，４］］"), ("format", "FORMAT"), ("id:", "Id:"),
         ("padding", "Padding"), ("2.5", "2.5\n    mask:"), ("2.5", "2.5\u3000# two"),
         ("- id: p1", "- <<: {id: p1, points: 9}"), ("format", "---\nformat"),
+        (CLEAN, f"```yaml\n{CLEAN}```\n"),
     ],
 )  # fmt: skip
 def test_ways_to_type_the_same_spec(old, new):
@@ -88,6 +89,7 @@ def test_scalars_stay_text_and_nulls_are_none():
         ("3, 4", "3, x", "6: problems[0].given.Q[1][1]: This must be a number, not 'x'."),
         ("2.5", "2.5\n    points: 3", "6: problems[0].points is given twice, here and on line 5."),
         ("2.5", "2.5\n    Points: 3", "6: problems[0].Points: This repeats points."),
+        ("3, 4", "0,3, 1,4", "6: problems[0].given.Q[1]: If 0,3 means 0.3, write it with a point."),
         ("t: 2}", "t: 2", "6: The { on this line is not closed"),
         ("id: p1", "id: 'p1", "4: The quote on this line is not closed."),
         ("    points", "   points", "5: This line does not fit in."),

@@ -273,7 +273,8 @@ def _split(tokens: Sequence[Token], separator: str) -> list[list[Token]]:
 
 
 def _after_equals(tokens: list[Token]) -> list[Token]:
-    """Of `std = √2 = 1.414`, the result."""
+    """Of `std = √2 = 1.414`, the result. Of `1.414 (= √2)`, likewise."""
+    tokens = tokens[:1] + [t for t in tokens[1:] if not (t.inside and t.inside[0].kind == "=")]
     last = max((index for index, token in enumerate(tokens) if token.kind == "="), default=-1)
     return tokens[last + 1 :]
 

@@ -69,10 +69,13 @@ _PRINTED = _rules(
     (r"\b(?:np|numpy|math|torch|sympy|sp|jnp)\.(?=[A-Za-z])", ""),
     (r"\b(?:[aA]rray|[tT]ensor|[mM]atrix|Size|float(?:16|32|64)?|int(?:32|64))(?=\s*[(\[])", ""),
     (r"(?<![0-9])\.(?=(?i:inf|nan)\b)", ""),
+    (r"(\.[0-9]{1,20}) ([eE]-[0-9])", r"\1\2"),
     (r"(?<=[\])])\.T\b", "^T"),
     (r"_ ?[{(]([A-Za-z0-9 ]{1,20})[})]", r"_\1"),
     (r"(?<=[A-Za-z])(\^(?:[0-9]|[({][0-9][)}]))(_[A-Za-z0-9]+)", r"\2\1"),
 )
+_SIMPLE = r"(-?[0-9]{0,9}\.?[0-9]{1,20})(%|/[1-9][0-9]{0,8})?"
+_RESTATED = re.compile(rf"(?<![^\s\[,;=]){_SIMPLE} \({_SIMPLE}\)(?= ?(?:[,;\]\n]|$))")
 _ROW_LABEL = re.compile(r"(?i)(?:\b(?:head|row)|ヘッド)[ _]?([0-9]{1,3}) ?:")
 
 
@@ -102,5 +105,17 @@ def respell(text: str) -> str:
     text = text.replace("**", "^").replace("//", "/").replace('"', " ").replace("'", " ").strip()
     if "\n" in text and all(line.strip().startswith("|") for line in text.split("\n")):
         text = text.replace("|", " ")
+    text = _RESTATED.sub(_said_once, text)
     text = re.sub(r"(?<=[0-9])\.\.\.(?![0-9.])", "", text)  # 0.333...
     return re.sub(r"(?<=[^.])\.$", "", text.removeprefix("~").removeprefix("約"))
+
+
+def _said_once(match: re.Match[str]) -> str:
+    """`0.333 (1/3)` is one number in two notations, not a product."""
+    first, first_unit, second, second_unit = match.groups("")
+    a, b = (
+        float(number) / (100 if unit == "%" else int(unit[1:] or 1))
+        for number, unit in ((first, first_unit), (second, second_unit))
+    )
+    is_restated = first_unit[:1] != second_unit[:1] and abs(a - b) <= 0.01 * abs(a)
+    return first + first_unit if is_restated else match[0]

@@ -4,7 +4,8 @@ The starter has a comment above each key, such as "[[a, b], [c, d]]", which invi
 type over it or under it. Read as YAML, that answer would go to the step before.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from grader.files.sheet.names import exact_or_folded
 from grader.files.sheet.scanner import Field
@@ -29,6 +30,19 @@ def move_to_own_keys(section: Section, steps: Sequence[str]) -> None:
         above, item = chain[index], chain[index + 1]
         if kept[index] < len(above.below) and not item.below:
             item.below, above.below = above.below[kept[index] :], above.below[: kept[index]]
+
+
+def doubtful(section: Section, steps: Sequence[str]) -> Iterator[tuple[Field, Field]]:
+    """Pairs of keys with an answer between them, where the second's comment used to be."""
+    for above, item in pairwise(section.fields):
+        commented = above.comment_above and above.key and not above.inline
+        if (
+            commented
+            and above.below
+            and item.is_blank
+            and _could_be_for(item, above.below[0], steps)
+        ):
+            yield above, item
 
 
 def _own_lines(above: Field, item: Field) -> int:

@@ -103,12 +103,16 @@ class _Scanner:
     def _without_colon(self, line: str, start: int, number: int, indent: int) -> int:
         """Start a field for `weights = 0.5`, or for a remark, which must spoil no answer."""
         last = self.fields[-1]
-        in_answer = indent > last.indent and folded(last.key or "") in self._steps
+        after_step = folded(last.key or "") in self._steps
+        in_answer = after_step and indent > last.indent
         bare = _BARE_KEY.match(line, start)
         # Below a key, `scores / 2` is working, not the step `scores`.
         if bare and not in_answer and not bare[1][0].isdigit() and folded(bare[1]) in self._names:
             rest = line[bare.end() :]
-            if _KEY.match(rest) or not _WORKING.match(rest):
+            # A name alone can be the answer, where the question is which step went wrong.
+            is_choice = folded(line[start:]) in self._steps and after_step and last.is_blank
+            is_choice = is_choice and indent == last.indent and not self.comment_above
+            if not is_choice and (_KEY.match(rest) or not _WORKING.match(rest)):
                 self._start(Field(bare[1], number, indent))
                 return bare.end()
         if last.key is None and last.is_blank:
