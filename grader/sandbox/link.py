@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from grader.sandbox import wire
 from grader.sandbox.faults import Fault
@@ -64,11 +65,14 @@ class Link:
                 if self._messages > _MAX_MESSAGES:
                     raise self.abandon(Fault("garbled"))
                 return message
-            data = self._process.receive(TICK)
+            usage = self._meter.look()
+            data = self._process.receive(0 if usage else TICK)
             if data == b"":
                 raise self._died()
             self._buffer += data or b""
-            if (usage := self._meter.look()) and (fault := self._charge(usage)):
+            if usage and data:
+                usage = replace(usage, asleep=0)  # it may have been waiting for us
+            if usage and (fault := self._charge(usage)):
                 self._process.interrupt()
                 frames = self._last_words()
                 # Waiting for the status shows up a dead fork parent, which is our fault.

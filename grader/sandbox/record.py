@@ -21,7 +21,7 @@ class Record:
         self._program = program
         self._out_of_time = False
         self._results: list[Result] = []
-        self._printed = ""
+        self._printed = self._printed_by_results = ""
         self._forbidden: dict[str, ForbiddenCall] = {}
         self._called: set[str] = set()
         self._stood_in: set[str] = set()
@@ -51,6 +51,10 @@ class Record:
                 for call in job.calls[len(self._results) :]
             ],
         }
+
+    def retry(self) -> None:
+        """Forget the call that was cut short."""
+        self._printed = self._printed_by_results
 
     def add_value(
         self, value: Any, mutated: Any, gradients: Any, gradient_fault: Any, extra: Any
@@ -123,6 +127,7 @@ class Record:
         if self.complete:
             raise ValueError("more results than calls")
         self._results.append(result)
+        self._printed_by_results = self._printed
         self._out_of_time |= self.budget.spent
         if self._out_of_time:
             self.budget = Budget(max(self.job.timeout / len(self.job.calls), _SMALLEST_SHARE))

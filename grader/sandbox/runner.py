@@ -23,7 +23,7 @@ _ATTEMPTS = 3
 
 # Slow imports. Each is paid once, by a fork parent that only the programs that need it use.
 _HEAVY = {"torch": "torch", "scipy": "scipy.special", "matplotlib": "matplotlib.pyplot"}
-_HEAVY_IMPORT = re.compile(rf"^[ \t]*(?:import|from) ({'|'.join(_HEAVY)})\b", re.MULTILINE)
+_IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w., ]+))", re.MULTILINE)
 
 Preload = tuple[str, ...]
 
@@ -142,7 +142,8 @@ def _close(hosts: dict[tuple[Preload, str], Host], owner: int) -> None:
 
 
 def _preload_for(program: Program, jobs: Sequence[Job]) -> Preload:
-    wanted = {name for source in program.units.values() for name in _HEAVY_IMPORT.findall(source)}
+    imports = _IMPORTED.findall("\n".join(program.units.values()))
+    wanted = {name for pair in imports for name in re.findall(r"\w+", " ".join(pair))}
     if any(job.backend == "torch" for job in jobs):
         if not _installed("torch"):
             raise GraderFault(

@@ -14,6 +14,8 @@ from grader.sandbox.record import Record
 from grader.sandbox.top_level import TopLevel, time_fault
 
 _PARSING_SECONDS = 10
+# An earlier job may have used these up, so the call is tried again in a new process.
+_MAY_BE_INHERITED = ("memory", "disk", "crash")
 
 
 class Session:
@@ -26,6 +28,7 @@ class Session:
         self._running: Record | None = None  # None while the program loads
         self._parsing = Budget(_PARSING_SECONDS)
         self._killed_before = False
+        self._used = False  # this process has run an earlier job
 
     def outcomes(self) -> list[Outcome]:
         records = [Record(job, self._program) for job in self._jobs]
@@ -60,6 +63,7 @@ class Session:
             fit = self._listen(link, record) == ["done", True]
             if not record.complete:
                 raise link.abandon(Fault("garbled"))
+            self._used = True
             if not fit:
                 self._release()
         except Stopped as stopped:
@@ -68,6 +72,7 @@ class Session:
 
     def _load(self, record: Record) -> Link:
         self._running = None
+        self._used = False
         self._parsing = Budget(_PARSING_SECONDS)
         self._link = link = Link(self._host.spawn(), self._charge)
         request = {
@@ -135,6 +140,9 @@ class Session:
     def _blame(self, fault: Fault, record: Record) -> None:
         if (fault.cause, fault.detail) == ("crash", "SIGKILL") and not self._killed_before:
             self._killed_before = True  # perhaps by the system, short of memory: try once more
+            record.retry()
+        elif self._used and fault.cause in _MAY_BE_INHERITED:
+            record.retry()
         elif self._top_level.statement is not None:
             self._top_level.blame(fault)
         elif self._running is None:

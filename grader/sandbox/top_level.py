@@ -15,7 +15,7 @@ from grader.sandbox.program import Program
 
 _IMPORT_SECONDS = 30  # a library's import time is not the student's doing
 _DEATHS_BEFORE_LEAN = 3
-_DEATHS_BEFORE_GIVING_UP = 20
+_DEATHS_BEFORE_GIVING_UP = 10
 _MAX_NOTES = 5
 
 _TOO_SLOW_OVERALL = Fault("slow-overall")

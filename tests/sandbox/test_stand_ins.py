@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from grader.core.errors import GraderFault
@@ -71,3 +73,9 @@ def test_the_number_of_replies_is_bounded(sandbox):
 def test_a_failing_stand_in_is_our_fault(sandbox):
     with pytest.raises(GraderFault, match="stand-in for g"):
         outcome(sandbox, "def g(): pass\ndef f(x): return g()", stand_ins={"g": doubling})
+
+
+def test_waiting_for_a_slow_stand_in_is_not_charged_to_the_student(sandbox):
+    source = "def g(x): return 0\ndef f(x): return sum(g(1) for _ in range(20))"
+    stand_ins = {"g": lambda args, kwargs: time.sleep(0.03) or 1}
+    assert numbers(outcome(sandbox, source, stand_ins=stand_ins, timeout=0.2)) == 20

@@ -240,3 +240,15 @@ def test_messages_follow_the_language(sandbox):
         message = failure(outcome(sandbox, "def f(x):\n    return input()", X)).message
     assert message.startswith("solution.py の 2 行目")
     assert "キーボード" in message
+
+
+@linux_only
+def test_memory_that_one_job_hoards_does_not_fail_the_next(sandbox):
+    source = """
+        import numpy as np
+        kept = []
+        def hoard(x): kept.append(np.empty(900 * 2**20, "u1")); return 1
+        def modest(x): print("once"); return np.empty(300 * 2**20, "u1").ndim
+    """
+    _, modest = sandbox.run(program(source), [job("hoard"), job("modest")])
+    assert (numbers(modest), modest.printed) == (1, "once\n")

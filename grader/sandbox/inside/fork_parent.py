@@ -27,6 +27,7 @@ def main(settings_text: str) -> NoReturn:
     folder = ""
     for name in _ENDING_SIGNALS:
         signal.signal(signal.Signals[name], signal.default_int_handler)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, exit statuses would be lost
     try:
         folder = os.path.realpath(tempfile.mkdtemp("", scratch.PREFIX, settings["temporary"]))
         control.send(b"scratch " + os.fsencode(folder))

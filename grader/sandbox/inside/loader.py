@@ -43,7 +43,7 @@ class Loader:
         self._missing: dict[str, Fault] = {}
         self._definitions: dict[str, tuple[str, ast.stmt]] = {}
         self._running: list[tuple[str, int, int, bool]] = []
-        self._reserve = mmap.mmap(-1, _RESERVE)
+        self._reserve = mmap.mmap(-1, _RESERVE, access=mmap.ACCESS_COPY)
         self._folder = os.getcwd()
 
     def load_main(self) -> ModuleType:

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import mmap
 import os
 import struct
 import tempfile
@@ -14,7 +15,7 @@ _ALLOWED = """
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 statfs fstatfs
     access faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync umask
-    mmap mmap2 munmap mremap mprotect madvise msync brk mbind get_mempolicy membarrier
+    munmap mremap mprotect madvise msync brk mbind get_mempolicy membarrier
     futex futex_time64 set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigreturn sigaltstack
     restart_syscall pause alarm setitimer getitimer nanosleep clock_nanosleep
@@ -47,6 +48,10 @@ def compile_filter() -> bytes:
         allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    for name in ("mmap", "mmap2"):
+        # Memory that is both shared and anonymous can outlive its mapping, and so evade the limit.
+        for flag in (mmap.MAP_SHARED, mmap.MAP_ANONYMOUS):
+            allow(name, (3, seccomp.MASKED_EQ, flag, 0))
     allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     # The flags of clone3 cannot be inspected. This answer makes libc fall back to clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")

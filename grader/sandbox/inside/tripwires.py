@@ -113,9 +113,8 @@ class Tripwires:
             caller = caller.f_back
         if caller is None:
             return
-        file = caller.f_code.co_filename
-        # The job's function may itself be the library's, or be run through eval.
-        if file in self._units or file == "<string>" or caller.f_globals is vars(calls):
+        # The job's function may itself be the library's.
+        if caller.f_code.co_filename in self._units or caller.f_globals is vars(calls):
             self._report(name, self._students_frame(caller))
 
     def _profile(self, frame: FrameType, event: str, function: Any) -> None:
@@ -152,7 +151,7 @@ class _Proxy:
 
 
 def _is_go_between(frame: FrameType) -> bool:
-    if frame.f_globals is globals():
+    if frame.f_globals is globals() or frame.f_code.co_filename == "<string>":  # eval
         return True
     module, function = str(frame.f_globals.get("__name__")), frame.f_code.co_name
     return any(module.startswith(at) and function in names for at, names in _GO_BETWEENS.items())
