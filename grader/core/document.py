@@ -45,12 +45,18 @@ class Heading:
     text: str
     level: int = 1
     aside: str = ""  # set apart at the right, such as the points
+    folded: bool = False  # a page may hide what follows until it is asked for
 
 
 @dataclass(frozen=True)
 class Paragraph:
     spans: Sequence[Span]
     tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Request(Paragraph):
+    """What a step asks for. A page keeps it with the grids or the working that follow."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from grader.core.document import (
     Matrix,
     Name,
     Paragraph,
+    Request,
 )
 from grader.core.exercise import Task
 from grader.core.interval import is_numeric
@@ -72,7 +73,7 @@ def question_blocks(variant: Variant) -> list[Block]:
 
 
 def request_paragraph(step: Step) -> Paragraph:
-    return Paragraph([Name(step.name), ": ", *request_of(step)])
+    return Request([Name(step.name), ": ", *request_of(step)])
 
 
 def solution_blocks(variant: Variant) -> list[Block]:
