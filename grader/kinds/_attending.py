@@ -1,23 +1,46 @@
 """What the kinds that end in attention share: options, masks, wording and pictures."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
-from grader.core.document import Figure, Heatmap
+import numpy as np
+from pydantic import Field, model_validator
+
+from grader.core.document import Figure, Heatmap, ShapeFlow
 from grader.core.draws import Draws
-from grader.core.kind import Given, Params
+from grader.core.kind import Given, Params, Size
 from grader.core.language import _
 from grader.core.step import Step, Values
 from grader.core.wording import joined
+from grader.kinds._options import label_count, stated_size
 from grader.reference.attention import Array
-from grader.steps.attention import attention_steps
-from grader.steps.masking import CAUSAL_MASK, PADDING_MASK
+from grader.steps.attention import attention_steps, emptying_mask_mistakes
+from grader.steps.masking import CAUSAL_MASK, LOOKING_AHEAD, PADDING_MASK
 
 
 class AttendingOptions(Params):
-    scaled: bool = True
-    mask: Literal["none", "causal", "padding"] = "none"
-    labels: tuple[str, ...] = ()  # a word for each key
+    scaled: bool = Field(True, description="Divide the scores by √d_k.")
+    mask: Literal["none", "causal", "padding"] = Field(
+        "none", description="`padding` adds the given `padding`: how many keys at the end to hide."
+    )
+    labels: tuple[str, ...] = Field((), description="A word for each key, to label rows with.")
+
+
+class SingleHeadOptions(AttendingOptions):
+    v_equals_k: bool = Field(False, description="The keys serve as the values.")
+
+
+class TwoSequenceOptions(SingleHeadOptions):
+    queries: Size = Field(2, description="With a causal mask, as many as there are keys.")
+    keys: Size = 3
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sizes_that_follow(cls, data: dict[str, Any]) -> dict[str, Any]:
+        causal = data.get("mask") == "causal"
+        keys = label_count(data, stated_size(data, "queries", default=3) if causal else 3)
+        keys = stated_size(data, "keys", default=keys)
+        return {"keys": keys, **({"queries": keys} if causal else {}), **data}
 
 
 def mask_givens(options: AttendingOptions) -> list[Given]:
@@ -44,8 +67,21 @@ def check_labels(labels: Sequence[str], keys: int) -> str | None:
 
 def attending_steps(options: AttendingOptions) -> list[Step]:
     """From Q, K and V on. The sizes `queries` and `keys` must exist."""
-    masks = {"none": [], "causal": [CAUSAL_MASK], "padding": [PADDING_MASK]}[options.mask]
-    return [*masks, *attention_steps(options.scaled, masked=bool(masks))]
+    if options.mask == "none":
+        return attention_steps(options.scaled)
+    *scoring, weights, output = attention_steps(options.scaled, masked=True)
+    if options.mask == "padding":
+        return [PADDING_MASK, *scoring, weights, output]
+    weights = weights.with_mistakes(*emptying_mask_mistakes())
+    weights = weights.using(x="scaled" if options.scaled else "scores")
+    return [CAUSAL_MASK.with_mistakes(LOOKING_AHEAD), *scoring, weights, output]
+
+
+def single_head_steps(options: SingleHeadOptions) -> list[Step]:
+    steps = attending_steps(options)
+    if options.v_equals_k:
+        steps[-1] = steps[-1].without_mistakes("keys-as-values").using(V="K").but(working="A K")
+    return steps
 
 
 def conventions(options: AttendingOptions) -> str:
@@ -61,12 +97,44 @@ def conventions(options: AttendingOptions) -> str:
     return joined(sentences)
 
 
-def heatmaps(values: Values, queries: Sequence[str], keys: Sequence[str]) -> list[Figure]:
-    """Scores and weights. Rows and columns without words are numbered."""
-    rows, columns = values["scores"].shape
+def heatmap(caption: str, cells: Array, queries: Sequence[str], keys: Sequence[str]) -> Heatmap:
+    """Rows and columns without words are numbered."""
+    rows, columns = cells.shape
     queries = queries or [f"q{row + 1}" for row in range(rows)]
     keys = keys or [f"k{column + 1}" for column in range(columns)]
+    return Heatmap(caption, cells.tolist(), queries, keys)
+
+
+def heatmaps(values: Values, queries: Sequence[str], keys: Sequence[str]) -> list[Figure]:
     return [
-        Heatmap(_("Scores"), values["scores"].tolist(), queries, keys),
-        Heatmap(_("Attention weights"), values["weights"].tolist(), queries, keys),
+        heatmap(_("Scores"), values["scores"], queries, keys),
+        heatmap(_("Attention weights"), values["weights"], queries, keys),
     ]
+
+
+def head_heatmaps(weights: Array, labels: Sequence[str] = ()) -> list[Figure]:
+    return [
+        heatmap(_("Attention weights of head {number}").format(number=n), each, labels, labels)
+        for n, each in enumerate(weights, 1)
+    ]
+
+
+# Each stage's boxes, as (symbol, name).
+_STAGES = (
+    (("X", "X"), ("M", "memory")),
+    (("Q", "Q"), ("K", "K"), ("V", "V")),
+    (("S", "scores"),),
+    (("A", "weights"),),
+    (("H", "heads"),),
+    (("C", "concat"),),
+    (("O", "output"),),
+)
+
+
+def shape_flow(values: Values) -> ShapeFlow:
+    """X → Q, K, V → S → A → O, as far as the problem has them."""
+    stages = [
+        [(symbol, np.shape(values[name])) for symbol, name in stage if name in values]
+        for stage in _STAGES
+    ]
+    return ShapeFlow(_("The shapes, from the inputs to the output."), list(filter(None, stages)))

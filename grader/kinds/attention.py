@@ -1,47 +1,30 @@
 """Dot-product attention from given queries, keys and values."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from pydantic import model_validator
-
-from grader.core.document import Figure, ShapeFlow
+from grader.core.document import Figure
 from grader.core.draws import Draws
 from grader.core.kind import Given, Kind, Size
 from grader.core.language import N_, _
-from grader.core.step import Step, Values
+from grader.core.step import Values
 from grader.core.wording import joined
 from grader.kinds._attending import (
-    AttendingOptions,
-    attending_steps,
+    TwoSequenceOptions,
     check_labels,
     conventions,
     heatmaps,
     mask_givens,
     mask_objection,
     sample_mask,
+    shape_flow,
+    single_head_steps,
 )
 from grader.reference.attention import Array
 
 
-class Options(AttendingOptions):
-    queries: Size = 2
-    keys: Size = 3
+class Options(TwoSequenceOptions):
     d_k: Size = 5
     d_v: Size = 4
-    v_equals_k: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _sizes_that_follow(cls, data: dict[str, Any]) -> dict[str, Any]:
-        implied = {}
-        if isinstance(data.get("labels"), list | tuple) and data["labels"]:
-            implied["keys"] = len(data["labels"])
-        if data.get("mask") == "causal":
-            implied["keys"] = implied["queries"] = {**implied, **data}.get(
-                "keys", data.get("queries", 3)
-            )
-        return {**implied, **data}
 
 
 def _givens(options: Options) -> list[Given]:
@@ -61,13 +44,6 @@ def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
         ),
         **sample_mask(draws, options, options.keys),
     }
-
-
-def _steps(options: Options) -> list[Step]:
-    steps = attending_steps(options)
-    if options.v_equals_k:
-        steps[-1] = steps[-1].without_mistakes("keys-as-values").using(V="K").but(working="A K")
-    return steps
 
 
 def _prompt(options: Options) -> str:
@@ -91,15 +67,8 @@ def _objection(options: Options, pinned: Mapping[str, Array]) -> str | None:
 
 
 def _figures(options: Options, values: Values) -> list[Figure]:
-    stages = [
-        [(name, values[name].shape) for name in ("Q", "K", "V") if name in values],
-        *(
-            [(symbol, values[name].shape)]
-            for symbol, name in (("S", "scores"), ("A", "weights"), ("O", "output"))
-        ),
-    ]
-    flow = ShapeFlow(_("The shapes, from the inputs to the output."), stages)
-    return [*heatmaps(values, _row_labels(options).get("Q", ()), options.labels), flow]
+    queries = _row_labels(options).get("Q", ())
+    return [*heatmaps(values, queries, options.labels), shape_flow(values)]
 
 
 KIND = Kind(
@@ -108,7 +77,7 @@ KIND = Kind(
     params=Options,
     givens=_givens,
     sample=_sample,
-    steps=_steps,
+    steps=single_head_steps,
     prompt=_prompt,
     objection=_objection,
     row_labels=_row_labels,

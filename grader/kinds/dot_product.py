@@ -9,6 +9,7 @@ from grader.core.kind import Given, Kind, Params, Size
 from grader.core.language import N_, _
 from grader.core.notation import factor, sum_of, tex
 from grader.core.step import Mistake, Step, Values, is_flat
+from grader.steps.scores import SIGNS_DROPPED_HINT
 
 
 class Options(Params):
@@ -35,14 +36,7 @@ PRODUCTS = Step(
             lambda q, k: q + k,
             N_("The entries were added. A dot product multiplies each pair, and only then adds."),
         ),
-        Mistake(
-            "signs-dropped",
-            lambda q, k: np.abs(q * k),
-            N_(
-                "The minus signs were lost. Entries of opposite sign give a negative product, "
-                "which lowers the score."
-            ),
-        ),
+        Mistake("signs-dropped", lambda q, k: np.abs(q * k), SIGNS_DROPPED_HINT),
     ],
 )
 

@@ -8,7 +8,13 @@ from grader.core.kind import Given, Kind, Params, Size
 from grader.core.language import N_, _
 from grader.core.notation import tex
 from grader.core.step import Mistake, Step, Values
-from grader.steps.spread import STD
+from grader.steps.spread import (
+    DK_IGNORED_HINT,
+    DK_SQUARED_HINT,
+    STD,
+    STD_FOR_VARIANCE_HINT,
+    VARIANCES_ADDED_HINT,
+)
 
 _WIDTHS = (2, 3, 4, 6, 8, 9, 12, 16, 24, 25, 32, 36, 48, 64, 80, 96, 100, 128, 192, 256, 384, 512)
 _VARIANCES = (0.5, 1, 2, 3, 4, 5)
@@ -30,31 +36,22 @@ VARIANCE = Step(
         Mistake(
             "dk-ignored",
             lambda d_k, var_q, var_k: np.ones(d_k.shape) * var_q * var_k,
-            N_(
-                "This is the variance of a single product. The dot product adds d_k independent "
-                "products, and their variances add up."
-            ),
+            DK_IGNORED_HINT,
         ),
         Mistake(
             "dk-squared",
             lambda d_k, var_q, var_k: d_k**2 * var_q * var_k,
-            N_(
-                "The variance was made to grow like d_k². Independent terms partly cancel, so it "
-                "is their variances that add, not their standard deviations."
-            ),
+            DK_SQUARED_HINT,
         ),
         Mistake(
             "variances-added",
             lambda d_k, var_q, var_k: d_k * (var_q + var_k),
-            N_(
-                "The variances of q and k were added. For a product of independent entries with "
-                "mean 0, they multiply."
-            ),
+            VARIANCES_ADDED_HINT,
         ),
         Mistake(
             "std-for-variance",
             lambda d_k, var_q, var_k: np.sqrt(d_k * var_q * var_k),
-            N_("This is the standard deviation. The variance is its square."),
+            STD_FOR_VARIANCE_HINT,
             carries=False,
         ),
     ],

@@ -12,6 +12,7 @@ from grader.core.language import N_, _
 from grader.core.notation import factor, number_text, sum_of, tex
 from grader.core.step import Mistake, Step, Values
 from grader.core.wording import joined
+from grader.kinds._options import rows_of
 from grader.steps.softmax import (
     ARGMAX_HINT,
     NO_EXPONENTIAL_HINT,
@@ -159,7 +160,7 @@ KIND = Kind(
     sample=_sample,
     steps=_steps,
     prompt=_prompt,
-    infer=lambda pinned: {"rows": len(np.atleast_2d(pinned["x"]))} if pinned else {},
+    infer=lambda pinned: rows_of("x", pinned),
     figures=_figures,
     examples=[{"rows": 2}, {"temperature": 2}, {"shift": True}, {"shift": True, "rows": 2}],
 )

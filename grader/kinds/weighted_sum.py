@@ -73,10 +73,15 @@ OUTPUT = Step(
 )
 
 
+def sample_weights(draws: Draws, keys: int) -> list[float]:
+    """Tenths that add up to 1, or hundredths for many keys."""
+    parts = 10 if keys <= 5 else 100
+    cuts = sorted(draws.distinct(range(1, parts), keys - 1))
+    return [(end - start) / parts for start, end in pairwise([0, *cuts, parts])]
+
+
 def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
-    parts = 10 if options.keys <= 5 else 100
-    cuts = sorted(draws.distinct(range(1, parts), options.keys - 1))
-    weights = [(end - start) / parts for start, end in pairwise([0, *cuts, parts])]
+    weights = sample_weights(draws, options.keys)
     return {"weights": weights, "V": draws.array(range(-2, 6), options.keys, options.d_v)}
 
 

@@ -1,12 +1,18 @@
 """The steps from Q, K and V to the output, in order."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from grader.core.language import N_
 from grader.core.step import Mistake, Step, rewire
-from grader.steps.masking import MASK_AFTER_SOFTMAX_HINT, MASKED
+from grader.steps.masking import (
+    CAUSAL_OFF_BY_ONE_HINT,
+    MASK_AFTER_SOFTMAX_HINT,
+    MASK_INVERTED_HINT,
+    MASKED,
+)
 from grader.steps.output import OUTPUT
 from grader.steps.scaling import SCALED, SCALED_AFTER_SOFTMAX_HINT
 from grader.steps.scores import SCORES, UNWANTED_SCALING
@@ -51,3 +57,20 @@ def scaled_after_softmax(masked: bool) -> Mistake:
         else (lambda scores, d_k: softmax(scores) / np.sqrt(d_k)),
         SCALED_AFTER_SOFTMAX_HINT,
     )
+
+
+def emptying_mask_mistakes() -> list[Mistake]:
+    """Causal masks that leave a query no key. A program gets NaN there; a person writes zeros."""
+
+    def weights(x: Any, allowed: Any) -> Any:
+        shares = softmax(np.where(allowed, x, -np.inf))
+        return np.where(allowed.any(axis=-1, keepdims=True), shares, 0.0)
+
+    return [
+        Mistake(
+            "causal-off-by-one",
+            lambda x, mask: weights(x, np.tril(mask, -1)),
+            CAUSAL_OFF_BY_ONE_HINT,
+        ),
+        Mistake("mask-inverted", lambda x, mask: weights(x, ~mask), MASK_INVERTED_HINT),
+    ]

@@ -7,6 +7,11 @@ from grader.core.step import Mistake, Step
 from grader.reference.attention import merge_heads, project_heads, transpose
 from grader.steps.output import product_line
 
+HEADS_AVERAGED_HINT = N_(
+    "The heads were averaged, which loses what each one found. They are set side by side, and "
+    "W_O then mixes them."
+)
+
 _PROJECTION_ASKS = {"Q": N_("the queries $Q$"), "K": N_("the keys $K$"), "V": N_("the values $V$")}
 
 PROJECTION = Step(
@@ -75,10 +80,7 @@ PROJECTED_OUTPUT = Step(
             lambda heads, W_O: (
                 np.concatenate([np.mean(heads, axis=-3)] * heads.shape[-3], -1) @ W_O
             ),
-            N_(
-                "The heads were averaged, which loses what each one found. They are set side by "
-                "side, and W_O then mixes them."
-            ),
+            HEADS_AVERAGED_HINT,
         ),
     ],
 )

@@ -14,6 +14,9 @@ MASK_AFTER_SOFTMAX_HINT = N_(
     "The mask was applied after softmax, so the weights that are left do not add up to 1. Mask "
     "the scores first."
 )
+MASK_INVERTED_HINT = N_(
+    "The mask is the wrong way round: the keys that should be hidden are the ones that count."
+)
 
 CAUSAL_MASK = Step(
     "mask",
@@ -26,6 +29,13 @@ CAUSAL_MASK = Step(
             CAUSAL_OFF_BY_ONE_HINT,
         )
     ],
+)
+
+# The other triangle, with the diagonal kept.
+LOOKING_AHEAD = Mistake(
+    "mask-inverted",
+    lambda queries, keys: ~np.tri(int(queries), int(keys), -1, dtype=bool),
+    MASK_INVERTED_HINT,
 )
 
 PADDING_MASK = Step(
@@ -60,7 +70,7 @@ MASKED = Step(
         Mistake(
             "mask-inverted",
             lambda x, mask: np.where(mask, -np.inf, x),
-            N_("The mask is the wrong way round: the keys to be hidden are the ones that count."),
+            MASK_INVERTED_HINT,
         ),
         Mistake(
             "zero-score-masked",

@@ -10,14 +10,17 @@ from grader.core.step import Mistake, Step
 from grader.reference.layers import interleave
 
 
-def _angles(position: Any, d_model: Any, base: float = 10000.0, stride: int = 1) -> Any:
-    wavelengths = base ** (stride * np.arange(0, int(d_model), 2) / d_model)
+def angles_of(
+    position: Any, d_model: Any, base: float = 10000.0, stride: float = 1, first: int = 0
+) -> Any:
+    pairs = first + np.arange((int(d_model) + 1) // 2)
+    wavelengths = base ** (stride * 2 * pairs / d_model)
     return np.expand_dims(position, -1) / wavelengths
 
 
 ANGLES = Step(
     "angles",
-    lambda position, d_model: _angles(position, d_model),
+    lambda position, d_model: angles_of(position, d_model),
     working=r"p / 10000^{2i / d_{\text{model}}}",
     symbol=r"\theta",
     asks=N_(r"the angles $\theta_i$ in radians, one for each pair of entries"),
@@ -27,7 +30,7 @@ ANGLES = Step(
     mistakes=[
         Mistake(
             "doubled-exponent",
-            lambda position, d_model: _angles(position, d_model, stride=2),
+            lambda position, d_model: angles_of(position, d_model, stride=2),
             N_(
                 "The exponent is twice too large. In 2i/d_model, i counts pairs of entries, so "
                 "2i is already the index of the even entry."
@@ -36,7 +39,7 @@ ANGLES = Step(
         *(
             Mistake(
                 "wrong-base",
-                lambda position, d_model, base=base: _angles(position, d_model, base),
+                lambda position, d_model, base=base: angles_of(position, d_model, base),
                 N_("The wavelengths grow from another base than 10000. Count the zeros."),
             )
             for base in (1000.0, 100000.0)

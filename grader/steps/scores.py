@@ -7,6 +7,11 @@ from grader.core.notation import sum_of_products
 from grader.core.step import Mistake, Step
 from grader.reference.attention import transpose
 
+SIGNS_DROPPED_HINT = N_(
+    "The minus signs were lost. Entries of opposite sign give a negative product, which lowers "
+    "the score."
+)
+
 SCORES = Step(
     "scores",
     lambda Q, K: Q @ transpose(K),

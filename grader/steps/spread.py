@@ -20,6 +20,19 @@ VARIANCE_FOR_STD_HINT = N_(
     "The variance was used where the standard deviation belongs. The variance is in squared "
     "units, so take its square root."
 )
+DK_IGNORED_HINT = N_(
+    "This is the variance of a single product. The dot product adds d_k independent "
+    "products, and their variances add up."
+)
+DK_SQUARED_HINT = N_(
+    "The variance was made to grow like d_k². Independent terms partly cancel, so it "
+    "is their variances that add, not their standard deviations."
+)
+VARIANCES_ADDED_HINT = N_(
+    "The variances of q and k were added. For a product of independent entries with "
+    "mean 0, they multiply."
+)
+STD_FOR_VARIANCE_HINT = N_("This is the standard deviation. The variance is its square.")
 
 MEAN = Step(
     "mean",
@@ -83,7 +96,7 @@ VARIANCE = Step(
         Mistake(
             "std-for-variance",
             lambda deviations: np.sqrt(np.mean(deviations**2, axis=-1)),
-            N_("This is the standard deviation. The variance is its square."),
+            STD_FOR_VARIANCE_HINT,
             carries=False,
         ),
     ],

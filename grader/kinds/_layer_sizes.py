@@ -1,0 +1,67 @@
+"""The sizes of a multi-head layer, as numbers that are drawn or as symbols."""
+
+from collections.abc import Mapping, Sequence
+
+from pydantic import Field
+
+from grader.core.draws import Draws
+from grader.core.kind import Given, Params
+from grader.core.step import Step, Values
+from grader.core.symbolic import symbol
+from grader.reference.attention import Array
+
+_HEADS = (3, 4, 5, 6, 8, 10, 12, 16)
+_HEAD_WIDTHS = (8, 10, 16, 20, 24, 30, 32, 40, 48, 50, 64)
+_LARGEST = 10**6
+
+
+class SizeOptions(Params):
+    symbols: bool = Field(False, description="Ask for formulas, the same for every student.")
+
+
+def size_givens(options: SizeOptions, letters: Mapping[str, str]) -> list[Given]:
+    """`letters` gives the symbol that stands for each size."""
+    if options.symbols:
+        return []
+    return [
+        Given(name, symbol=_latex(letter), whole=True, positive=True)
+        for name, letter in letters.items()
+    ]
+
+
+def counting_steps(
+    options: SizeOptions, letters: Mapping[str, str], steps: Sequence[Step]
+) -> list[Step]:
+    """The same formulas serve for numbers and for symbols."""
+    if not options.symbols:
+        return [step.but(whole=True) for step in steps]
+    symbols = tuple(letters.values())
+    sizes = [
+        Step(name, lambda letter=letter: symbol(letter), hidden=True, symbols=symbols)
+        for name, letter in letters.items()
+    ]
+    return [*sizes, *(step.but(symbols=symbols) for step in steps)]
+
+
+def sample_widths(draws: Draws, pinned: Values, heads: str) -> dict[str, int]:
+    """`d_model`, and under the name `heads` a number of heads that divides it."""
+    if heads in pinned:
+        count = int(pinned[heads])
+    elif "d_model" in pinned:
+        width = int(pinned["d_model"])
+        count = draws.choice([h for h in range(2, min(width, 33)) if width % h == 0] or [1])
+    else:
+        count = draws.choice(_HEADS)
+    return {heads: count, "d_model": count * draws.choice([d for d in _HEAD_WIDTHS if d != count])}
+
+
+def widths_objection(pinned: Mapping[str, Array], heads: str) -> str | None:
+    if any(size > _LARGEST for size in pinned.values()):
+        return "Sizes go up to 1,000,000. Use smaller ones, or “symbols: true”."
+    if heads in pinned and "d_model" in pinned and pinned["d_model"] % pinned[heads]:
+        return f"The heads share d_model equally, so {heads} must divide it. Change one of them."
+    return None
+
+
+def _latex(letter: str) -> str:
+    return r"d_{\text{model}}" if letter == "d_model" else letter

@@ -1,0 +1,112 @@
+"""From each head's weights and values to the layer's output."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from grader.core.document import Figure
+from grader.core.draws import Draws
+from grader.core.kind import Given, Kind, Params, Size
+from grader.core.language import N_, _
+from grader.core.step import Function, Step, Values
+from grader.core.wording import joined
+from grader.kinds._attending import head_heatmaps, shape_flow
+from grader.kinds._joining import HEADS, joining_conventions, joining_steps, output_objection
+from grader.kinds._options import stated_size
+from grader.kinds._projecting import sample_projection
+from grader.kinds.weighted_sum import sample_weights
+from grader.reference.attention import Array
+from grader.steps.output import product_line
+
+
+class Options(Params):
+    h: Size = Field(2, description="The number of heads.")
+    queries: Size = Field(1, description="With 1, `weights` has one row for each head.")
+    keys: Size = 4
+    d_v: Size = 3
+    d_model: Size = Field(6, description="The columns of W_O: h · d_v unless it is given.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _width_follows(cls, data: dict[str, Any]) -> dict[str, Any]:
+        width = stated_size(data, "h", default=2) * stated_size(data, "d_v", default=3)
+        return {"d_model": min(width, 64), **data}
+
+
+def _stacked(weights: Any) -> Any:
+    """One matrix a head, even where it has a single row."""
+    return weights[:, None, :] if weights.ndim == 2 else weights
+
+
+def _heads_step() -> Step:
+    ways: dict[str, Function] = {
+        "plain-average": lambda weights, V: np.ones(_stacked(weights).shape) @ V / V.shape[-2],
+        "transposed-weights": lambda weights, V: np.swapaxes(_stacked(weights), -1, -2) @ V,
+    }
+    return HEADS.but(
+        compute=lambda weights, V: _stacked(weights) @ V,
+        line=lambda at, weights, V: product_line(at, _stacked(weights), V),
+        mistakes=[replace(m, compute=ways[m.code]) for m in HEADS.mistakes if m.code in ways],
+    )
+
+
+def _givens(options: Options) -> list[Given]:
+    axes = ["h", "keys"] if options.queries == 1 else ["h", "queries", "keys"]
+    return [
+        Given("weights", axes, symbol="A"),
+        Given("V", ["h", "keys", "d_v"]),
+        Given("W_O", ["width", "d_model"]),
+    ]
+
+
+def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
+    rows = [sample_weights(draws, options.keys) for _row in range(options.h * options.queries)]
+    weights = np.reshape(rows, (options.h, options.queries, options.keys))
+    return {
+        "weights": weights[:, 0] if options.queries == 1 else weights,
+        "V": draws.array((-1, 0, 1, 1, 2, 3), options.h, options.keys, options.d_v),
+        "W_O": sample_projection(draws, options.h * options.d_v, options.d_model),
+    }
+
+
+def _infer(pinned: Mapping[str, Array]) -> dict[str, int]:
+    if "weights" not in pinned:
+        return {}
+    return {"queries": pinned["weights"].shape[1] if pinned["weights"].ndim == 3 else 1}
+
+
+def _prompt(options: Options) -> str:
+    opening = (
+        _("Each head has one row of attention weights in $A$, and its own matrix of values $V$.")
+        if options.queries == 1
+        else _("Each head has its own attention weights $A$, one row a query, and values $V$.")
+    )
+    return joined([opening, _("Each row of $V$ is a value vector."), joining_conventions()])
+
+
+def _row_labels(options: Options) -> dict[str, Sequence[str]]:
+    heads = [_("head {number}").format(number=n + 1) for n in range(options.h)]
+    return {"weights": heads} if options.queries == 1 else {}
+
+
+def _figures(options: Options, values: Values) -> list[Figure]:
+    return [*head_heatmaps(_stacked(values["weights"])), shape_flow(values)]
+
+
+KIND = Kind(
+    name="head_merge",
+    title=N_("Joining the heads"),
+    params=Options,
+    givens=_givens,
+    sample=_sample,
+    steps=lambda options: [_heads_step(), *joining_steps(options.queries)],
+    prompt=_prompt,
+    infer=_infer,
+    objection=lambda options, pinned: output_objection(options.h, options.d_v, pinned),
+    row_labels=_row_labels,
+    figures=_figures,
+    examples=[{"queries": 3, "keys": 3, "d_v": 2}, {"h": 3, "d_v": 2, "d_model": 5}],
+)

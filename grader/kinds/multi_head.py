@@ -1,0 +1,169 @@
+"""Multi-head self-attention, from the tokens to the output projection."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from grader.core.draws import Draws
+from grader.core.kind import Given, Kind, Size
+from grader.core.language import N_, _
+from grader.core.notation import sum_of_products
+from grader.core.step import Step, Values
+from grader.core.wording import joined
+from grader.kinds._attending import (
+    AttendingOptions,
+    attending_steps,
+    check_labels,
+    conventions,
+    head_heatmaps,
+    mask_givens,
+    mask_objection,
+    sample_mask,
+    shape_flow,
+)
+from grader.kinds._joining import HEADS, joining_conventions, joining_steps, output_objection
+from grader.kinds._options import label_count, stated_size
+from grader.kinds._projecting import sample_projection, sample_tokens, score_terms
+from grader.reference.attention import Array, split_heads
+from grader.steps.coded_heads import fused_projection_steps
+from grader.steps.heads import head_projection
+
+_BY_TOKEN = ("X", "Q", "K", "V", "scores", "scaled", "weights", "heads", "concat", "output")
+
+
+class Options(AttendingOptions):
+    h: Size = Field(2, description="The number of heads.")
+    tokens: Size = 3
+    d_k: Size = 4
+    d_model: Size = 5
+    fused: bool = Field(
+        False,
+        description="Square weight matrices, in which each head owns a block of columns. Then "
+        "d_model = h · d_k.",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sizes_that_follow(cls, data: dict[str, Any]) -> dict[str, Any]:
+        implied = {"tokens": label_count(data, 3)}
+        if data.get("fused") is True:
+            h = stated_size(data, "h", default=2)
+            width = stated_size(data, "d_model", default=h * stated_size(data, "d_k", default=4))
+            implied |= {"d_model": width, "d_k": max(width // h, 1)}
+        return {**implied, **data}
+
+
+def _givens(options: Options) -> list[Given]:
+    axes = ["d_model", "d_model"] if options.fused else ["h", "d_model", "d_k"]
+    return [
+        Given("X", ["tokens", "d_model"]),
+        *(Given(f"W_{name}", axes) for name in "QKV"),
+        Given("W_O", ["width", "d_out"]),
+        *mask_givens(options),
+    ]
+
+
+def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
+    d_model, width = options.d_model, options.h * options.d_k
+
+    def weights(terms: int) -> Array:
+        fused = sample_projection(draws, d_model, width, terms)
+        return fused if options.fused else split_heads(fused, options.h)
+
+    return {
+        "X": sample_tokens(draws, options.tokens, d_model),
+        "W_Q": weights(score_terms(options)),
+        "W_K": weights(1),
+        "W_V": weights(2),
+        "W_O": sample_projection(draws, width, d_model),
+        **sample_mask(draws, options, options.tokens),
+    }
+
+
+def _fused_line(at: tuple[int, ...], X: Array, W: Array, d_k: int) -> str:
+    head, token, column = at
+    return sum_of_products(X[token], W[:, head * d_k + column])
+
+
+def _projections(options: Options) -> list[Step]:
+    separate = {name: head_projection(name) for name in "QKV"}
+    if not options.fused:
+        return list(separate.values())
+    return [
+        separate[step.name]
+        .but(compute=step.compute, line=_fused_line, working=rf"\mathrm{{split}}(X W_{step.name})")
+        .using(W=f"W_{step.name}")
+        if step.name in separate
+        else step.but(hidden=True)
+        for step in fused_projection_steps()
+    ]
+
+
+def _steps(options: Options) -> list[Step]:
+    *scoring, weights, output = attending_steps(options)
+    return [
+        *_projections(options),
+        *(step.but(hidden=True) for step in scoring),
+        weights.but(asks=N_("each head's attention weights $A$, one row for each query")),
+        output.but(name=HEADS.name, symbol=HEADS.symbol, asks=HEADS.asks),
+        *joining_steps(options.tokens),
+    ]
+
+
+def _prompt(options: Options) -> str:
+    layout = (
+        _(
+            "Project them as in $Q = X W_Q$, and split $Q$, $K$ and $V$ among {h} heads: head 1 "
+            "takes the first {d_k} columns, head 2 the next, and so on."
+        ).format(h=options.h, d_k=options.d_k)
+        if options.fused
+        else _(
+            "Each head has its own $W_Q$, $W_K$ and $W_V$, listed in order, and projects the "
+            "tokens as in $Q = X W_Q$."
+        )
+    )
+    opening = _("Each row of $X$ is a token.")
+    return joined([opening, layout, conventions(options), joining_conventions()])
+
+
+def _objection(options: Options, pinned: Mapping[str, Array]) -> str | None:
+    if options.fused and options.d_model != options.h * options.d_k:
+        return (
+            f"With fused weights d_model is h · d_k, but {options.d_model} is not {options.h} · "
+            f"{options.d_k}. Choose an h that divides d_model, and leave d_k out."
+        )
+    return (
+        check_labels(options.labels, options.tokens)
+        or mask_objection(options.tokens, pinned)
+        or output_objection(options.h, options.d_k, pinned)
+    )
+
+
+KIND = Kind(
+    name="multi_head",
+    title=N_("Multi-head attention"),
+    params=Options,
+    givens=_givens,
+    sample=_sample,
+    steps=_steps,
+    prompt=_prompt,
+    sizes=lambda options: {
+        "queries": options.tokens,
+        "keys": options.tokens,
+        "h": options.h,
+        "d_k": options.d_k,
+    },
+    objection=_objection,
+    row_labels=lambda options: dict.fromkeys(_BY_TOKEN, options.labels),
+    figures=lambda options, values: [
+        *head_heatmaps(np.asarray(values["weights"]), options.labels),
+        shape_flow(values),
+    ],
+    examples=[
+        {"fused": True},
+        {"mask": "causal", "labels": ["the", "cat", "sat"]},
+        {"scaled": False, "h": 3, "tokens": 2, "d_k": 2, "d_model": 4},
+    ],
+)

@@ -1,0 +1,105 @@
+"""Attention within one sequence, from the tokens and three projections."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field, model_validator
+
+from grader.core.draws import Draws
+from grader.core.kind import Given, Kind, Size
+from grader.core.language import N_, _
+from grader.core.step import Step, Values
+from grader.core.wording import joined
+from grader.kinds._attending import (
+    SingleHeadOptions,
+    check_labels,
+    conventions,
+    heatmaps,
+    mask_givens,
+    mask_objection,
+    sample_mask,
+    shape_flow,
+    single_head_steps,
+)
+from grader.kinds._options import label_count, stated_size
+from grader.kinds._projecting import (
+    projected_names,
+    projection_givens,
+    sample_projections,
+    sample_tokens,
+    values_remark,
+)
+from grader.reference.attention import Array
+from grader.steps.heads import projection
+
+_BY_TOKEN = ("X", "Q", "K", "V", "scores", "scaled", "weights", "output")
+
+
+class Options(SingleHeadOptions):
+    tokens: Size = 3
+    d_model: Size = 5
+    d_k: Size = 4
+    d_v: Size = 2
+    queries: Size | None = Field(None, description="Another name for `tokens`.")
+    keys: Size | None = Field(None, description="Another name for `tokens`.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tokens_follow(cls, data: dict[str, Any]) -> dict[str, Any]:
+        tokens = stated_size(data, "keys", "queries", default=label_count(data, 3))
+        return {"tokens": tokens, **data}
+
+
+def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
+    return {
+        "X": sample_tokens(draws, options.tokens, options.d_model),
+        **sample_projections(draws, options, options.d_model, options.d_k, options.d_v),
+        **sample_mask(draws, options, options.tokens),
+    }
+
+
+def _steps(options: Options) -> list[Step]:
+    return [*map(projection, projected_names(options)), *single_head_steps(options)]
+
+
+def _prompt(options: Options) -> str:
+    opening = _(
+        "Each row of $X$ is a token. Project the tokens by multiplying $X$ by each weight matrix "
+        "on the right, as in $Q = X W_Q$, and work out their self-attention."
+    )
+    return joined([opening, values_remark(options), conventions(options)])
+
+
+def _objection(options: Options, pinned: Mapping[str, Array]) -> str | None:
+    if {options.queries, options.keys} - {None, options.tokens}:
+        return "In self-attention every token is one query and one key. Give only “tokens”."
+    return check_labels(options.labels, options.tokens) or mask_objection(options.tokens, pinned)
+
+
+KIND = Kind(
+    name="self_attention",
+    title=N_("Self-attention"),
+    params=Options,
+    givens=lambda options: [
+        Given("X", ["tokens", "d_model"]),
+        *projection_givens(options),
+        *mask_givens(options),
+    ],
+    sample=_sample,
+    steps=_steps,
+    prompt=_prompt,
+    sizes=lambda options: {"queries": options.tokens, "keys": options.tokens},
+    objection=_objection,
+    row_labels=lambda options: dict.fromkeys(_BY_TOKEN, options.labels),
+    figures=lambda options, values: [
+        *heatmaps(values, options.labels, options.labels),
+        shape_flow(values),
+    ],
+    examples=[
+        {"scaled": False, "tokens": 2, "d_model": 4, "d_k": 3, "d_v": 5},
+        {"v_equals_k": True},
+        {"mask": "causal", "labels": ["the", "cat", "sat"]},
+        {"mask": "padding", "tokens": 4, "d_k": 3},
+        {"d_model": 4, "d_k": 4},
+    ],
+)
