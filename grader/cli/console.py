@@ -10,6 +10,7 @@ from typing import Any, TextIO
 import click
 
 from grader.core.document import Block, Document, Paragraph, Tone
+from grader.core.wrapping import visible
 from grader.render.terminal import terminal_text
 
 _SECONDS_BEFORE_PROGRESS = 0.5
@@ -25,7 +26,11 @@ def say(text: str = "", tone: Tone = "plain") -> None:
 
 
 def warn(text: str, tone: Tone = "carried") -> None:
-    show([Paragraph([text], tone)], err=True)
+    """To stderr. In a log, a message stays on one line, so that it can be searched for."""
+    if sys.stderr.isatty():
+        show([Paragraph([text], tone)], err=True)
+    else:
+        click.echo(visible(text), err=True)
 
 
 def counted(number: int, noun: str) -> str:

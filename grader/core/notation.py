@@ -67,27 +67,31 @@ _GREEK = "alpha α beta β gamma γ delta δ epsilon ε varepsilon ε theta θ m
 _SIGNS = "cdot · times × approx ≈ infty ∞ partial ∂ sum Σ le ≤ ge ≥ ne ≠ neq ≠ pm ± odot ⊙ to →"
 _WORDS = f"{_GREEK} {_SIGNS} dots … ldots … cdots … lVert ‖ rVert ‖".split()
 _COMMANDS = dict(zip(_WORDS[::2], _WORDS[1::2], strict=True)) | {"left": "", "right": ""}
-_INNERMOST = re.compile(
-    r"\\frac\{([^{}]*)\}\{([^{}]*)\}|(?<!\\frac)(?<!\})(\\sqrt|\^|)\{([^{}]*)\}"
-)
+_WORDLIKE = re.compile(r"\\(?:text|mathrm|mathbf|mathbb|operatorname)\{([^{}]*)\}")
+_FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}( (?=[\\\w(])(?!\\approx))?")
+# A group with no group inside it, unless it is the top or the bottom of a fraction.
+_GROUP = re.compile(r"(\\sqrt|\^|(?<!\\frac)(?<!\}))\{([^{}]*)\}")
 
 
 def plain_math(latex: str) -> str:
     r"""`S / \sqrt{d_k}` as `S / √d_k`. Unknown commands keep their names."""
     text = re.sub(r"\^\{?\\top\b\}?", "ᵀ", latex)
-    text = re.sub(r"\\(?:text|mathrm|mathbf|mathbb|operatorname)\{([^{}]*)\}", r"\1", text)
-    previous = None
+    text, previous = _WORDLIKE.sub(r"\1", text), None
     while text != previous:
-        previous, text = text, _INNERMOST.sub(_without_braces, text)
+        previous, text = text, _FRACTION.sub(_fraction, _GROUP.sub(_group, text))
     text = re.sub(r"\\([A-Za-z]+)", lambda found: _COMMANDS.get(found[1], found[1]), text)
     text = re.sub(r"\^2(?![\d.])", "²", re.sub(r"\\[,;! ]", " ", text).replace(r"\|", "‖"))
-    return re.sub(r"(?<=[‖∂]) | (?=‖)| (?= )", "", text.replace("\\", "")).strip()
+    return re.sub(r"(?<=[‖∂(]) | (?=[‖) ])", "", text.replace("\\", "")).strip()
 
 
-def _without_braces(found: re.Match[str]) -> str:
-    top, bottom, operator, inside = found.groups()
-    if top is not None:
-        return f"{_grouped(top)} / {_grouped(bottom)}"
+def _fraction(found: re.Match[str]) -> str:
+    top, bottom, more = found.groups()
+    fraction = f"{_grouped(top)} / {_grouped(bottom)}"
+    return f"({fraction}) " if more else fraction
+
+
+def _group(found: re.Match[str]) -> str:
+    operator, inside = found.groups()
     return operator.replace(r"\sqrt", "√") + (_grouped(inside) if operator else inside)
 
 

@@ -89,6 +89,8 @@ class Survey:
             if value is not None and value.shape == exact.shape:
                 rows[row] = value
         rows = rows.reshape(len(rows), exact.size)
+        # A mistake that divides by zero, or by float noise, gives no answer to recognize.
+        rows[~(np.abs(rows) < 1e14).all(axis=1)] = np.nan
         # Twice the reach, because whoever makes the mistake rounds as well.
         margin = 2 * self.variant.allowance(name).reach(exact).reshape(-1) + 0.999 * unit
         first, second = checkpoint.pairs

@@ -22,7 +22,10 @@ def width_of(text: str) -> int:
 
 def wrapped(text: str, width: int) -> list[str]:
     if _is_narrow(text):
-        return textwrap.wrap(text, width, break_on_hyphens=False) or [""]
+        # A path that is too long for the line is still more use in one piece.
+        has_path = "/" in max(text.split(), key=len, default="")
+        lines = textwrap.wrap(text, width, break_long_words=not has_path, break_on_hyphens=False)
+        return lines or [""]
     import wcwidth
 
     # Breaking at the few spaces of a Japanese sentence would leave ragged lines.

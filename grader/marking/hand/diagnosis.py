@@ -38,6 +38,8 @@ class Diagnosis:
 
 
 def diagnose(trail: Trail, step: Step, answer: Any) -> Diagnosis:
+    if step.numeric and not answer.any():
+        return Diagnosis()  # Enough mistakes end in zeros, but zeros are no sign of any of them.
     for explanations in _rounds(trail, step, answer):
         if not explanations:
             continue
@@ -74,19 +76,19 @@ def _rounds(trail: Trail, step: Step, answer: Any) -> Iterator[list[Explanation]
 
 
 def _is_rounded_short(trail: Trail, step: Step, answer: Any) -> bool:
-    """Whether each cell is the right or the carried value, to fewer decimals than asked."""
+    """Whether the cells that are off hold the right or the carried value, to fewer decimals."""
     off = ~(trail.right_cells(step, answer) | trail.carried_cells(step, answer))
     for decimals in range(trail.variant.problem.decimals):
-        if not np.allclose(answer[off], rounded(answer[off], decimals), rtol=0, atol=1e-12):
+        is_short = np.abs(answer - rounded(answer, decimals)) < 1e-12
+        if not is_short[off].all():
             continue
-        for value in (trail.variant.exact[step.name], trail.follows(step)):
-            if np.shape(value) != answer.shape or not answer.any():
-                continue
-            # With no decimals at all, the far neighbour would be a lucky guess.
-            near = np.abs(answer - value) < (10.0**-decimals if decimals else 0.5)
-            if near[off].all():
-                return True
-        return False
+        # The far neighbour comes of rounding early, but only in an answer that is short all over.
+        reach = 10.0**-decimals if decimals and is_short.all() else 0.5 * 10.0**-decimals + 1e-12
+        values = (trail.variant.exact[step.name], trail.follows(step))
+        return any(
+            np.shape(value) == answer.shape and (np.abs(answer - value) < reach)[off].all()
+            for value in values
+        )
     return False
 
 

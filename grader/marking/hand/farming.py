@@ -19,7 +19,7 @@ def trivializing_step(trail: Trail, step: Step) -> str | None:
         written = trail.written[name]
         if name in feeders and _is_trivial(trail, name, written.value):
             # Saturated by a known slip further back, or a lone number that a known slip explains.
-            inherited = any(slip.step != name for slip in written.slips)
+            inherited = len(written.slips) == 1 and written.slips[0].step != name
             if not (inherited or (written.slips and np.size(written.value) == 1)):
                 return name
     invented = [name for name in roots if not _is_honest(trail, name, trail.written[name])]

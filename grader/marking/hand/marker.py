@@ -72,7 +72,9 @@ def read_answer(variant: Variant, step: Step, entry: Entry) -> Any:
         raise Unreadable(entry.fault)
     shape, expressions = variant.shape(step.name), variant.problem.expressions
     if step.numeric:
-        return read_numbers(entry.text, shape, expressions=expressions)
+        # 1,414 may have a decimal comma or a thousands separator. Only one can be right.
+        is_large = "," in entry.text and np.abs(variant.exact[step.name]).max() >= 1000
+        return read_numbers(entry.text, shape, expressions=expressions, whole=bool(is_large))
     if step.symbols:
         return read_symbols(entry.text, shape, step.symbols)[()]
     typed = entry.text.strip(" \n\"'`[].").casefold()
