@@ -7,6 +7,7 @@ import click
 
 from grader.cli.console import counted, progress, say, show, warn
 from grader.cli.options import FILE, FILE_OR_FOLDER, FOLDER, jobs_option, out_folder
+from grader.course.cluster import ClusterPool
 from grader.course.grading import GradingOptions, grade_class
 from grader.course.pool import LocalPool
 from grader.files.key import Course, open_course
@@ -25,6 +26,7 @@ from grader.render.summary import mean_percent, summary_blocks
     metavar="PERCENT",
     help="Exit with 1 if the mean mark is below this.",
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster, and not here.")
 @click.option("--spec", type=FILE, help="Mark by this spec in place of the course's copy.")
 @click.option("--overrides", type=FILE, help="Marks that you set: student, problem, score, reason.")
 @click.option("--extensions", type=FILE, help="Later due dates: student, due.")
@@ -40,6 +42,7 @@ def command(
     out: Path,
     jobs: int,
     fail_under: float | None,
+    scheduler: str | None,
     spec: Path | None,
     overrides: Path | None,
     extensions: Path | None,
@@ -56,8 +59,9 @@ def command(
       grader grade course submissions.zip --out results
     """
     course = open_course(course_path, spec)
+    pool = ClusterPool(scheduler) if scheduler else LocalPool(jobs)
     with progress("Grading") as report:
-        options = GradingOptions(LocalPool(jobs), unconfined, overrides, extensions, times, report)
+        options = GradingOptions(pool, unconfined, overrides, extensions, times, report)
         graded = grade_class(course, submissions, out, options)
     show(summary_blocks(graded.summary))
     say()

@@ -1,14 +1,11 @@
 """Remembering marks, so that work is graded again only if it, the key or the grader changed."""
 
-import hashlib
 import sys
-from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 from pydantic import ValidationError
 
-import grader
+from grader.core.identity import digest_of, grader_digest
 from grader.course.work import Work
 from grader.files.atomic import write_atomically
 from grader.files.key import Course, StudentRecord
@@ -26,11 +23,11 @@ class Memory:
         source = course.spec.source
         setting = [source.text, course.record.seed, sys.version, np.__version__, str(unconfined)]
         setting += [plugin.source for plugin in source.plugins.values()]
-        self._setting = _digest([*map(str.encode, setting), *_own_files()]).encode()
+        self._setting = digest_of(map(str.encode, [grader_digest(), *setting])).encode()
 
     def digest(self, record: StudentRecord, work: Work) -> str:
         files = (part for name in sorted(work) for part in (ascii(name).encode(), work[name]))
-        return _digest([self._setting, ascii((record.student, record.given)).encode(), *files])
+        return digest_of([self._setting, ascii((record.student, record.given)).encode(), *files])
 
     def recall(self, student: str, digest: str) -> StudentResult | None:
         try:
@@ -43,16 +40,3 @@ class Memory:
     def keep(self, result: StudentResult, digest: str) -> None:
         text = f"{_MEMORY_FORMAT} {digest}\n{result.model_dump_json(exclude_defaults=True)}"
         write_atomically(self._folder.remembered(result.student), text)
-
-
-def _own_files() -> Iterable[bytes]:
-    """The grader's code and catalogs: a fix counts even where the version number stayed."""
-    package = Path(grader.__file__).parent
-    return (path.read_bytes() for path in sorted(package.rglob("*.p[yo]")))
-
-
-def _digest(parts: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(len(part).to_bytes(8, "big") + part)
-    return digest.hexdigest()
