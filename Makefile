@@ -12,7 +12,7 @@ demo: $(VENV)/.installed
 	$(BIN)/grader demo
 
 test: $(TOOLS)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .
