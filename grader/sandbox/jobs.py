@@ -154,6 +154,6 @@ class Outcome:
 class Isolation:
     """What the start-up self-test found."""
 
-    level: str  # "landlock+seccomp", "unprivileged-user+seccomp", "unprivileged-user" or "none"
+    level: str  # one of `self_test.LEVELS`, such as "landlock+seccomp", or "none"
     confined: bool
-    reason: str = ""  # for the instructor: why student code is not confined
+    reason: str = ""  # for the instructor: why code is not confined, or what is still open

@@ -20,9 +20,15 @@ from grader.sandbox.session import Session
 from grader.sandbox.top_level import TopLevel
 
 _ATTEMPTS = 3
+_MAX_HOSTS = 6
 
 # Slow imports. Each is paid once, by a fork parent that only the programs that need it use.
-_HEAVY = {"torch": "torch", "scipy": "scipy.special", "matplotlib": "matplotlib.pyplot"}
+_HEAVY = {
+    "torch": "torch",
+    "scipy": "scipy.special",
+    "matplotlib": "matplotlib.pyplot",
+    "pandas": "pandas",
+}
 _IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w., ]+))", re.MULTILINE)
 
 Preload = tuple[str, ...]
@@ -111,15 +117,12 @@ class Sandbox:
         key = (preload, level)
         failures = 0
         while True:
-            if key not in self._hosts:
-                self._hosts[key] = (
-                    ForkHost(preload, level, self._private + own_folders())
-                    if self._fork
-                    else FreshHost(preload)
-                )
+            # Put last, so that the first host is the one that has been idle longest.
+            host = self._hosts.pop(key) if key in self._hosts else self._new_host(preload, level)
+            self._hosts[key] = host
             try:
                 top_level = self._top_level_of(program, max(job.timeout for job in jobs))
-                outcomes = Session(self._hosts[key], top_level, jobs).outcomes()
+                outcomes = Session(host, top_level, jobs).outcomes()
             except BaseException as error:
                 self._hosts.pop(key).close()
                 failures += 1
@@ -128,6 +131,13 @@ class Sandbox:
             else:
                 self._latest = top_level
                 return outcomes
+
+    def _new_host(self, preload: Preload, level: str) -> Host:
+        if len(self._hosts) >= _MAX_HOSTS:
+            self._hosts.pop(next(iter(self._hosts))).close()
+        if self._fork:
+            return ForkHost(preload, level, self._private + own_folders())
+        return FreshHost(preload)
 
     def _top_level_of(self, program: Program, timeout: float) -> TopLevel:
         """A second run of the same program does not wait for its hanging demo again."""

@@ -44,9 +44,12 @@ def strongest(levels: Sequence[str], private: Sequence[str], run: Run) -> Isolat
                 except (_Unusable, HostLost) as error:
                     reasons.append(f"{level}: {error}.")
                     continue
+                reasons.append(f"{level}: student code could {', '.join(gaps[:3])}.")
                 if not gaps:
                     return Isolation(level, True)
-                reasons.append(f"{level}: student code could {', '.join(gaps[:3])}.")
+                # gVisor shows every user the environment of every process. It holds no key.
+                if level.startswith("unprivileged-user") and gaps == [f"read {_environment()}"]:
+                    return Isolation(level, True, reasons[-1])
     except OSError as error:
         raise GraderFault(f"The sandbox's self-test could not run: {error}") from error
     best = min(gaps_by_level, key=lambda level: len(gaps_by_level[level]), default="none")
@@ -59,12 +62,17 @@ def _attempts(private: Sequence[str], canary: str) -> list[tuple[str, str]]:
     attempts += [("write_in", path) for path in private if os.path.isdir(path)]
     return [
         *attempts,
-        ("read", f"/proc/{os.getpid()}/environ"),
+        ("read", _environment()),
+        ("read", f"/proc/{os.getpid()}/mem"),
         ("read", canary),
         ("open_socket", ""),
         ("start_process", ""),
         ("signal", str(os.getpid())),
     ]
+
+
+def _environment() -> str:
+    return f"/proc/{os.getpid()}/environ"
 
 
 def _some_files(path: str) -> list[str]:

@@ -177,6 +177,6 @@ def test_an_unprivileged_user_is_confined_only_if_the_key_is_closed_to_it(confin
         (home / "key").mkdir()
         (home / "key" / "seed").write_text("canary")
         environment = {**os.environ, "PYTHONHOME": name, "PYTHONPATH": str(packages)}
-        command = [sys.executable, "-c", DRIVER, home / "key"]
+        command = [sys.executable, "-S", "-c", DRIVER, home / "key"]
         done = subprocess.run(command, env=environment, cwd=home, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["False True", "True True"], done.stderr

@@ -102,11 +102,12 @@ def test_waiting_for_a_busy_cpu_is_not_charged():
         core = {min(os.sched_getaffinity(0))}
         os.sched_setaffinity(parent.pid, core)
         outcome(sandbox, PARENT)  # uses up the child that was forked before
-        rivals = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(10)]
+        spin = ["sh", "-c", "while :; do :; done"]
+        rivals = [subprocess.Popen(spin, start_new_session=True) for _ in range(10)]
         try:
             for rival in rivals:
                 os.sched_setaffinity(rival.pid, core)
-            assert numbers(outcome(sandbox, source, timeout=0.2)) > 0.08
+            assert numbers(outcome(sandbox, source, timeout=0.2)) > 0.2
         finally:
             for rival in rivals:
                 rival.kill()
@@ -163,7 +164,7 @@ def test_the_path_without_fork_survives_the_same_things():
 
 def test_the_path_without_fork_imports_no_unix_module():
     script = """
-import sys, numpy, subprocess
+import sys, numpy, subprocess, tempfile
 sys.modules.update(dict.fromkeys(["resource", "fcntl", "termios", "pwd", "pyseccomp"]))
 import grader.files.notebook
 sys.platform = "win32"

@@ -41,16 +41,28 @@ def serve(channel: Channel) -> None:
 def rehearse() -> None:
     """Run a program of our own, so that no child pays for first uses of the same code."""
     saved = sys.meta_path[:], sys.stdout, sys.stderr
+    request = {
+        "main": "rehearsal.py",
+        "main_units": ["rehearsal.py"],
+        "units": {"rehearsal.py": _REHEARSAL},
+        "unreadable": {},
+        "names": ["rehearse"],
+        "forbidden": [],
+        "skip": [],
+        "lean": False,
+    }
+    job: dict[str, object] = {
+        "name": "rehearse",
+        "backend": "numpy",
+        "forbidden": [],
+        "watched": ["rehearse"],
+        "stand_ins": [],
+        "calls": [[[np.ones((2, 3))], {}, None, {}, None]] * 3,
+    }
     with open(os.devnull, "wb") as null:
-        units = {"rehearsal.py": _REHEARSAL}
-        request = {"main": "rehearsal.py", "main_units": list(units), "units": units}
-        request_rest = {"unreadable": {}, "names": [], "forbidden": [], "skip": [], "lean": False}
-        job = {"name": "rehearse", "backend": "numpy", "forbidden": [], "stand_ins": []}
-        call: list[object] = [[np.ones((2, 3))], {}, None, {}, None]
-        packed = wire.pack({**job, "watched": ["rehearse"], "calls": [call] * 3})
         for _ in range(10):  # the interpreter rewrites code once it has run a few times
-            worker = Worker(Channel(-1, null.fileno()), {**request, **request_rest})
-            worker.run((wire.take(bytearray(packed)) or [])[0])
+            [received] = wire.take(bytearray(wire.pack(job))) or []
+            Worker(Channel(-1, null.fileno()), request).run(received)
     sys.meta_path[:], sys.stdout, sys.stderr = saved
     del sys.modules["rehearsal"]
 
