@@ -40,10 +40,15 @@ def html_fragment(blocks: Sequence[Block]) -> str:
     return _Writer(styled=False).items(arranged(blocks))
 
 
+def html_blocks(blocks: Sequence[Block]) -> str:
+    """Markup for the inside of one of our own pages."""
+    return _Writer(styled=True).items(arranged(blocks))
+
+
 def html_page(document: Document, paper: str = "auto") -> str:
     """`paper` is the CSS page size for printing."""
     with speaking(document.language):
-        body = _Writer(styled=True).items(arranged(document.blocks))
+        body = html_blocks(document.blocks)
     css = f"@page {{ size: {paper}; }}"
     return framed(document.title, document.subtitle, document.language, body, css)
 

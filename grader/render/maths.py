@@ -12,7 +12,7 @@ Leaf = Literal["letter", "word", "number", "text", "space", "operator", "sign", 
 Branch = Literal["row", "frac", "sqrt", "root", "sub", "sup", "subsup", "over", "under", "table"]
 
 # In characters. Anything longer must be able to break, or it would not fit a phone.
-_LONGEST_UNBROKEN = 26
+LONGEST_UNBROKEN = 26
 
 RELATIONS = frozenset("=≈<>≤≥≠→∼")
 _OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
@@ -78,7 +78,7 @@ def sides(latex: str) -> tuple[list[Node], list[Node]]:
     line = pieces(latex)
     for position, piece in enumerate(line):
         if piece.children[0].text in RELATIONS:
-            if sum(each.length for each in line[:position]) <= _LONGEST_UNBROKEN / 2:
+            if sum(each.length for each in line[:position]) <= LONGEST_UNBROKEN / 2:
                 return line[:position], line[position:]
             break
     return [], line
@@ -90,7 +90,7 @@ def _end_of_short_group(nodes: Sequence[Node], start: int) -> int:
         bracket = node.children[0] if node.kind in ("sup", "sub") else node
         depth += (bracket.text in _OPENING) - (bracket.text in _CLOSING)
         length += node.length
-        if length > _LONGEST_UNBROKEN:
+        if length > LONGEST_UNBROKEN:
             break
         if depth == 0:
             return position
@@ -99,7 +99,7 @@ def _end_of_short_group(nodes: Sequence[Node], start: int) -> int:
 
 def _opened_up(node: Node) -> Iterator[Node]:
     """Long fractions and roots are written along the line, where they can break."""
-    is_long = node.length > _LONGEST_UNBROKEN
+    is_long = node.length > LONGEST_UNBROKEN
     if node.kind == "row" and (is_long or not any(c.kind == "tall" for c in node.children)):
         for child in node.children:
             yield from _opened_up(replace(child, kind="fence") if child.kind == "tall" else child)

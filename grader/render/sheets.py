@@ -36,13 +36,13 @@ def worksheet_document(handout: Handout, name: str = "") -> Document:
         for problem in handout.spec.problems:
             blocks.append(problem_heading(problem))
             if isinstance(problem, Task):
-                blocks += _task_blocks(problem)
+                blocks += task_blocks(problem)
                 continue
             variant = handout.variants[problem.id]
             blocks += question_blocks(variant)
             for step in problem.asked.values():
                 blocks += [request_paragraph(step), *_answer_grids(variant, step)]
-        return Document(handout.spec.title, blocks, _whose(handout, name), handout.language)
+        return Document(handout.spec.title, blocks, whose(handout.student, name), handout.language)
 
 
 def solution_document(handout: Handout, name: str = "") -> Document:
@@ -51,12 +51,12 @@ def solution_document(handout: Handout, name: str = "") -> Document:
         for problem in handout.spec.problems:
             blocks.append(problem_heading(problem))
             if isinstance(problem, Task):
-                blocks += [*_task_blocks(problem), *model_code_blocks(problem)]
+                blocks += [*task_blocks(problem), *model_code_blocks(problem)]
             else:
                 variant = handout.variants[problem.id]
                 blocks += [*question_blocks(variant), *solution_blocks(variant)]
         title = _("{title}: worked solution").format(title=handout.spec.title)
-        return Document(title, blocks, _whose(handout, name), handout.language)
+        return Document(title, blocks, whose(handout.student, name), handout.language)
 
 
 def problem_heading(problem: Problem | Task) -> Heading:
@@ -169,14 +169,14 @@ def _answer_grids(variant: Variant, step: Step) -> Iterator[AnswerGrid]:
         yield AnswerGrid(symbol, rows, columns, wide=not step.numeric)
 
 
-def _task_blocks(task: Task) -> list[Block]:
-    opening, _newline, statement = task.prompt.partition("\n")
-    return [Paragraph([opening]), Code(statement)]
+def task_blocks(task: Task) -> list[Block]:
+    before, signature, after = task.prompt.partition("\n")[0].partition(task.signature)
+    return [Paragraph([before, Name(signature), after]), Code("\n".join(task.statement))]
 
 
 def _labels(variant: Variant, name: str) -> Sequence[str]:
     return variant.problem.kind.row_labels(variant.problem.params).get(name, ())
 
 
-def _whose(handout: Handout, name: str) -> str:
-    return f"{name} ({handout.student})" if name else handout.student
+def whose(student: str, name: str) -> str:
+    return f"{name} ({student})" if name else student

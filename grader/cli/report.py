@@ -1,0 +1,36 @@
+"""grader report"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.console import counted, progress, say, warn
+from grader.cli.options import FOLDER, jobs_option, out_folder
+from grader.render.report import report_on
+
+
+@click.command("report")
+@click.argument("results", type=FOLDER)
+@out_folder("DIR", "Gets index.html, and a page for each student in students/.")
+@click.option(
+    "--course", type=FOLDER, metavar="COURSE", help="The course, if it has moved since grading."
+)
+@click.option("--solutions", is_flag=True, help="Put the worked solution on each student's page.")
+@jobs_option
+def command(results: Path, out: Path, course: Path | None, solutions: bool, jobs: int) -> None:
+    """Write a feedback page for each student, and a class report.
+
+    Each page is one file that works offline. Solutions appear only with --solutions, or where
+    the spec says "feedback: full".
+
+    \b
+    Example:
+      grader report results --out report
+    """
+    with progress("Writing pages") as advance:
+        report = report_on(results, out, course, solutions, jobs, advance)
+    for warning in report.warnings:
+        warn(warning)
+    pages, extent = counted(report.pages, "page"), "with" if report.has_solutions else "without"
+    say(f"Wrote {pages} of feedback, {extent} solutions, in {out / 'students'}.")
+    say(f"The class report names everyone, so keep it private: {report.index}")

@@ -1,0 +1,138 @@
+"""A document as the data that templates/sheet.typ lays out. Text travels as JSON, never markup."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from grader.core.document import (
+    AnswerGrid,
+    Code,
+    Document,
+    Figure,
+    Formula,
+    Math,
+    Matrix,
+    Name,
+    Paragraph,
+    Span,
+    Table,
+    Verdict,
+)
+from grader.core.wrapping import visible, width_of
+from grader.render.figures import drawing_of
+from grader.render.layout import Item, Part, Row, Section, arranged, typeset_cell
+from grader.render.typst_math import aligned_typst, inline_typst
+
+Data = dict[str, Any]
+
+# What fits across a page and down it. Larger matrices are printed in numbered tiles.
+_MOST_CHARACTERS, _MOST_BOXES, _MOST_WIDE_BOXES, _MOST_ROWS = 76, 10, 5, 20
+
+# Stands where the template puts the fonts that this machine has.
+_FONTS = "@fonts@"
+
+
+def typst_data(document: Document) -> str:
+    data = {
+        "title": _line(document.title),
+        "subtitle": _line(document.subtitle),
+        "language": document.language,
+        "items": _items(arranged(document.blocks)),
+    }
+    return json.dumps(data, ensure_ascii=False)
+
+
+def _line(text: str) -> str:
+    return visible(text).replace("\n", " ")
+
+
+def _items(items: Iterable[Item]) -> list[Data]:
+    return [_item(item) for item in items]
+
+
+def _item(item: Item) -> Data:
+    match item:
+        case Section(heading, items):
+            label, _gap, title = _line(heading.text).rpartition("  ")
+            texts = {"label": label, "title": title, "aside": _line(heading.aside)}
+            is_form = any(_has_grids(each) for each in items)
+            return {"is": "section", **texts, "form": is_form, "items": _items(items)}
+        case Part(request, items):
+            kind = "question" if _has_grids(item) else "part"
+            return {"is": kind, "request": _item(request), "items": _items(items)}
+        case Row(items):
+            tiles = [tile for each in items for tile in _tiles(each)]
+            return {"is": "figures" if isinstance(items[0], Figure) else "row", "items": tiles}
+        case Paragraph(spans, tone):
+            return {"is": "paragraph", "spans": list(map(_span, spans)), "muted": tone == "muted"}
+        case Formula(lines):
+            return {"is": "working", "lines": list(map(aligned_typst, lines))}
+        case Code(text):
+            return {"is": "code", "text": visible(text).rstrip()}
+        case Verdict(name, label, _tone, mark, details):
+            line = _item(Paragraph([Name(name), f": {label} {mark}"]))
+            return {"is": "part", "request": line, "items": _items(arranged(details))}
+        case Table(header, rows):
+            cells = [list(map(_line, row)) for row in (header, *rows) if row]
+            return {"is": "table", "rows": cells, "header": bool(header)}
+    raise AssertionError(f"{item} was not arranged.")
+
+
+def _has_grids(item: Item) -> bool:
+    if isinstance(item, Part | Row):
+        return any(map(_has_grids, item.items))
+    return isinstance(item, AnswerGrid)
+
+
+def _span(span: Span) -> tuple[str, str]:
+    if isinstance(span, Math):
+        return "math", inline_typst(span.latex)
+    return ("name", _line(span.text)) if isinstance(span, Name) else ("text", visible(span))
+
+
+def _tiles(block: Matrix | AnswerGrid | Figure) -> Iterator[Data]:
+    if isinstance(block, Figure):
+        drawing = drawing_of(block)
+        svg, caption = drawing.markup(block.caption, _FONTS), _line(block.caption)
+        yield {"is": "figure", "svg": svg, "width": round(drawing.width), "caption": caption}
+        return
+    symbol = inline_typst(block.symbol) if block.symbol else ""
+    if isinstance(block, AnswerGrid):
+        most = _MOST_WIDE_BOXES if block.wide else _MOST_BOXES
+        for rows, columns, tile in _cut(block.rows, block.columns, most):
+            shape = {"rows": len(rows), "columns": len(columns), "wide": block.wide}
+            yield {"is": "grid", "symbol": symbol, **shape, **tile}
+        return
+    cells = [[_line(typeset_cell(cell)) for cell in row] for row in block.cells]
+    widest = max(width_of(cell) for row in cells for cell in row) + 2
+    for rows, columns, tile in _cut(len(cells), len(cells[0]), max(_MOST_CHARACTERS // widest, 1)):
+        yield {
+            "is": "matrix",
+            "symbol": symbol,
+            "cells": [cells[row][columns.start : columns.stop] for row in rows],
+            "marked": [
+                (row - rows.start, column - columns.start)
+                for row, column in sorted(block.marked)
+                if row in rows and column in columns
+            ],
+            "brackets": block.brackets,
+            "right": _labels(block.row_labels, rows) or tile["right"],
+            "above": _labels(block.column_labels, columns) or tile["above"],
+        }
+
+
+def _labels(labels: Sequence[str], places: range) -> list[str]:
+    return [_line(labels[place]) for place in places] if len(labels) >= places.stop else []
+
+
+def _cut(rows: int, columns: int, most_columns: int) -> Iterator[tuple[range, range, Data]]:
+    """Each tile's rows and columns, and their numbers where it does not have them all."""
+    for top in range(0, rows, _MOST_ROWS):
+        for left in range(0, columns, most_columns):
+            down = range(top, min(top + _MOST_ROWS, rows))
+            across = range(left, min(left + most_columns, columns))
+            numbers = {
+                "right": [str(row + 1) for row in down if len(down) < rows],
+                "above": [str(column + 1) for column in across if len(across) < columns],
+            }
+            yield down, across, numbers

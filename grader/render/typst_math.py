@@ -1,0 +1,76 @@
+"""Maths in Typst's notation. Only letters and digits go in as they are; the rest is escaped."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from grader.render.maths import LONGEST_UNBROKEN, Node, pieces, sides
+
+_BRANCHES = {
+    "frac": "frac({0}, {1})",
+    "sqrt": "sqrt({0})",
+    "root": "root({1}, {0})",
+    "sub": "attach({0}, b: {1})",
+    "sup": "attach({0}, tr: {1})",
+    "subsup": "attach({0}, b: {1}, t: {2})",
+    "over": "attach(limits({0}), t: {1})",
+    "under": "attach(limits({0}), b: {1})",
+}
+_ACCENTS = {"¯": "overline", "―": "overline", "^": "hat", "~": "tilde", "→": "arrow", "˙": "dot"}
+
+
+@lru_cache(maxsize=4096)
+def inline_typst(latex: str) -> str:
+    line = pieces(latex)
+    source = " ".join(map(_source, line))
+    is_short = len(line) > 1 and sum(piece.length for piece in line) <= LONGEST_UNBROKEN
+    return f"#box(${source}$)" if is_short else source
+
+
+@lru_cache(maxsize=4096)
+def aligned_typst(latex: str) -> tuple[list[str], list[str]]:
+    """The pieces of a line of working, before and from its first relation."""
+    left, right = sides(latex)
+    return _unbreakable(left), _unbreakable(right)
+
+
+def _unbreakable(line: Sequence[Node]) -> list[str]:
+    # The empty text keeps the space around an operator at the edge of a piece.
+    def edge(node: Node) -> str:
+        return '""' if node.kind == "operator" else ""
+
+    return [f"{edge(p.children[0])} {_source(p)} {edge(p.children[-1])}".strip() for p in line]
+
+
+def _source(node: Node) -> str:
+    parts = [_source(child) for child in node.children]
+    if node.kind == "row":
+        inside = " ".join(parts) or '#""'
+        return f"lr({inside})" if any(c.kind == "tall" for c in node.children) else inside
+    if node.kind == "table":
+        rows = (", ".join(map(_source, row.children)) for row in node.children)
+        return f"mat(delim: #none, {'; '.join(rows)})"
+    if node.kind == "over" and (accent := _ACCENTS.get(node.children[1].text)):
+        return f"{accent}({parts[0]})"
+    return _BRANCHES[node.kind].format(*parts) if node.kind in _BRANCHES else _leaf(node)
+
+
+def _leaf(node: Node) -> str:
+    text = node.text
+    if node.kind == "space":
+        return "thin"
+    if text and set(text) <= set("′″‴"):
+        return f"primes(#{sum('′″‴'.index(mark) + 1 for mark in text)})"
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) or (node.kind == "letter" and text.isascii()):
+        return text
+    if node.kind in ("word", "text", "number"):
+        # As one atom, or Typst would set spaces around it.
+        return f'class("normal", upright("{re.sub("[^A-Za-z0-9]", _escaped, text)}"))'
+    symbol = re.sub("(?s).", _escaped, text)
+    if node.kind == "sign" or text in "|‖/":
+        return f'class("normal", {symbol})' if node.kind != "tall" else symbol
+    return symbol
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return f"\\u{{{ord(found[0]):x}}}"
