@@ -35,7 +35,7 @@ def standard_groups(
         states = N_("The arrays may hold integers.")
         groups.append(Group("integers", recipes, states, catches=["integer-truncation"]))
     states = N_("Leave the arguments unchanged.")
-    return [*groups, Group("unchanged_inputs", values[:1], states, also_checks="unchanged inputs")]
+    return [*groups, Group("unchanged_inputs", values[:2], states, also_checks="unchanged inputs")]
 
 
 def as_module(function: Definition, module: Module, **changes: Any) -> Definition:

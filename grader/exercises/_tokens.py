@@ -32,7 +32,7 @@ def tokens_result(width: str) -> Argument:
 
 def huge_tokens(given: dict[str, Any]) -> None:
     """Every token but the first, so that rows of scores differ greatly in size."""
-    given["X"][..., 1:, :] *= 64
+    given["X"][..., 1:, :] *= 40
 
 
 def sized(batch: int = 2, large: bool = False, **sizes: int) -> Recipe:
@@ -41,7 +41,7 @@ def sized(batch: int = 2, large: bool = False, **sizes: int) -> Recipe:
 
 def self_attention(backend: Backend, batched: bool, value_width: str = "d_v") -> Definition:
     def case(n: int, d_model: int, d_k: int, d_v: int, **more: Any) -> Recipe:
-        return sized(**{"n": n, "d_model": d_model, value_width: d_v, "d_k": d_k}, **more)
+        return sized(n=n, d_model=d_model, **{value_width: d_v, "d_k": d_k, **more})
 
     return Definition(
         N_("Self-attention: softmax(Q Kᵀ / √d_k) V, with Q = X W_Q, K = X W_K and V = X W_V."),

@@ -21,7 +21,7 @@ def _sized(length: int, d_model: int) -> Recipe:
 
 
 # The sizes are the whole input, so they have to be what is secret.
-_ANY_SIZE = Recipe({}, varies={"length": range(5, 40), "d_model": range(8, 34, 2)})
+_ANY_SIZE = Recipe({}, varies={"length": range(30, 64), "d_model": range(8, 34, 2)})
 
 
 def _define(params: CodeParams) -> Definition:

@@ -86,7 +86,7 @@ def _define(params: BatchedParams) -> Definition:
         ],
         groups=standard_groups(
             params.backend,
-            values=[_sized(2, 4), _sized(5, 6), _sized(7, 10, batch=3)],
+            values=[_sized(2, 4), _sized(5, 6), _sized(40, 16, batch=3)],
             shapes=[_sized(1, 2, batch=1), _sized(4, 4, batch=4)],
         ),
         leading=params.leading,

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from grader.marking.code.cases import Answer, Case
 from grader.marking.code.diagnose import Reply
-from grader.sandbox.jobs import Array, ForbiddenCall, Outcome, Result
+from grader.sandbox.jobs import Array, ForbiddenCall, Outcome, Result, Value
 
 _ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError")
 
@@ -63,30 +64,25 @@ def _judged(case: Case, result: Result) -> Trial:
 
 def _answer(case: Case, result: Result) -> Answer | None:
     """The returned value as real arrays, in any of the forms that right code gives it."""
-    definition, value = case.task.definition, result.value
-    wanted = len(definition.returns)
-    if isinstance(value, Array):
-        # The sandbox stacks a list of arrays that happen to have the same shape.
-        shape = value.values.shape
-        paired = definition.beside and value.origin == "list"
-        unstack = shape[:1] == (wanted,) if wanted > 1 else False
-        unstack = unstack or bool(paired and shape == (2, *case.expected[0].shape))
-        parts = list(value.values) if unstack else [value.values]
-        parts = parts[:wanted]
-    else:
-        items = [None if each is None else each.values for each in value or ()]
-        if definition.beside and len(items) == 2:
-            items = items[:1]
-        parts = [each for each in items if each is not None]
-        if len(parts) < len(items):
-            return None
-        if wanted == 1 and value and len(items) == len(value) and _are_rows(parts):
-            parts = [np.stack(parts)]
-    if len(parts) != wanted or any(np.iscomplexobj(each) for each in parts):
+    parts = _parts(case, result.value or ())
+    if len(parts) != len(case.expected) or any(np.iscomplexobj(each) for each in parts):
         return None
     return tuple(np.asarray(each, dtype=float) for each in parts)
 
 
-def _are_rows(parts: Sequence[np.ndarray[tuple[int, ...], np.dtype[np.generic]]]) -> bool:
-    """A tuple of numbers or of rows serves as well as a list of them."""
-    return len({each.shape for each in parts}) == 1
+def _parts(case: Case, value: Value) -> list[Any]:
+    beside, wanted = case.task.definition.beside, len(case.expected)
+    if isinstance(value, Array):
+        # The sandbox stacks a list of arrays that happen to have the same shape.
+        shape = value.values.shape
+        if beside and value.origin == "list" and shape == (2, *case.expected[0].shape):
+            return [value.values[0]]
+        return list(value.values) if wanted > 1 and shape[:1] == (wanted,) else [value.values]
+    items = [each.values for each in value if each is not None]
+    rows = wanted == 1 and len(items) == len(value) and len({each.shape for each in items}) == 1
+    # A tuple of numbers or of rows serves as well as a list of them.
+    if rows and (not beside or (len(items), *items[0].shape) == case.expected[0].shape):
+        return [np.stack(items)]
+    if beside and value and value[0] is not None:
+        return [value[0].values]
+    return items if len(items) == len(value) else []

@@ -23,7 +23,7 @@ _GRID = 8
 _FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
 # As shares of the largest expected entry. A case that would need more than the most is redrawn.
 LEAST_ALLOWANCE = 1e-5
-MOST_ALLOWANCE = 5e-3
+MOST_ALLOWANCE = 1e-2
 _GRADIENT_ALLOWANCE = 1e-4
 
 
@@ -54,8 +54,12 @@ class Case:
         arithmetic, and float16 is not accurate enough to be right.
         """
         blurred = [self._blurred(trial) for trial in range(3)]
+        # exp(x − logsumexp(x)) is right too, and its error grows with the largest score.
+        arrays = [v for v in self.values.values() if isinstance(v, np.ndarray)]
+        largest = max(float(np.abs(v[np.isfinite(v)]).max(initial=0)) for v in arrays)
+        share = LEAST_ALLOWANCE + 2 * _FLOAT32_EPSILON * largest
         return tuple(
-            LEAST_ALLOWANCE * scale + 8 * max(float(np.abs(b[i] - exact).max()) for b in blurred)
+            share * scale + 8 * max(float(np.abs(b[i] - exact).max()) for b in blurred)
             for i, (exact, scale) in enumerate(zip(self.expected, self.scales, strict=True))
         )
 
@@ -156,7 +160,11 @@ def draw_case(task: Task, group: Group, recipe: Recipe, draws: Draws) -> Case:
     if group.also_checks == "gradients":
         output = definition.returns[0]
         upstream = _drawn(output, definition.shape_of(output, recipe), False, draws)
-    return Case(task, group, {**definition.sizes_of(recipe), **given}, upstream)
+    case = Case(task, group, {**definition.sizes_of(recipe), **given}, upstream)
+    for each, exact in zip(definition.returns, case.expected, strict=True):
+        if exact.shape != (stated := definition.shape_of(each, recipe)):
+            raise ValueError(f"{each.name} has the shape {exact.shape}, but its axes say {stated}")
+    return case
 
 
 def _drawn(argument: Argument, shape: tuple[int, ...], integers: bool, draws: Draws) -> Array:

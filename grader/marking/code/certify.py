@@ -75,6 +75,7 @@ def _is_well_conditioned(case: Case) -> bool:
 def _is_revealed(suite: Suite, slip: Slip) -> bool:
     """The mutant loses the groups that it should, and is given its own name."""
     code = slip.mistake.code
+    slip.mistake.explain(suite.main[0].sources)  # a hint that cannot be filled in fails here
     predictions = {case: suite.predict((slip,), case) for case in suite.cases}
     replies = {
         case: Reply(each.answer, each.is_right) if each else Reply(None)

@@ -1,5 +1,6 @@
 """Follow-through: marking a function as if the student's earlier, faulty ones were right."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,17 +8,27 @@ from typing import Any
 import numpy as np
 
 from grader.core.definition import LEADING, Definition
+from grader.core.exercise import Task
 from grader.core.graph import MISFIT
 from grader.marking.code.attempt import Attempt
 from grader.sandbox.jobs import Argument, StandIn
 
+# A stand-in runs outside the sandbox, so the student's code must not choose how much it allocates.
+_LONGEST_AXIS = 64
+_MOST_ENTRIES = 4096
 
-def stand_in_for(definition: Definition, faulty: Attempt, stacks: bool) -> StandIn:
+
+def has_own_weights(definition: Definition) -> bool:
+    return bool(definition.module and definition.module.weights)
+
+
+def stand_in_for(task: Task, faulty: Attempt, stacks: bool) -> StandIn:
     """A right version of a function, which returns a pair if the student's does.
 
     It declines any call that the exercise does not describe, so it does no more of the caller's
     work than a right solution would. With `stacks`, it takes further leading axes.
     """
+    definition = task.definition
     paired = any(isinstance(trial.result.value, tuple) for trial in faulty.trials.values())
     names = [each.name for each in definition.returns]
     if paired and definition.beside:
@@ -27,11 +38,19 @@ def stand_in_for(definition: Definition, faulty: Attempt, stacks: bool) -> Stand
         try:
             with np.errstate(all="ignore"):
                 if definition.stand_in:
-                    return definition.stand_in(*arguments, **keywords)
-                values = definition.graph.run(_sources(definition, arguments, keywords, stacks))
+                    parts = [definition.stand_in(*arguments, **keywords)]
+                else:
+                    values = definition.graph.run(_sources(definition, arguments, keywords, stacks))
+                    parts = [values[name] for name in names]
         except (*MISFIT, TypeError, KeyError, AttributeError):
             return None
-        return values[names[0]] if len(names) == 1 else tuple(values[name] for name in names)
+        # PyTorch will not multiply float64 by the caller's float32.
+        given = [getattr(each, "dtype", None) for each in (*arguments, *keywords.values())]
+        single = any(dtype == np.float32 for dtype in given)
+        parts = [np.asarray(each, np.float32 if single else float) for each in parts]
+        if task.backend == "numpy":
+            parts = [each if each.ndim else float(each) for each in parts]
+        return parts[0] if len(parts) == 1 else tuple(parts)
 
     return stand_in
 
@@ -71,11 +90,11 @@ def _sources(
     if any(extra is not None for extra in arguments[len(names) :]):
         raise TypeError("more arguments than the exercise has")
     sizes: dict[str, Any] = {}
+    leading: tuple[int, ...] = ()
     for each in definition.arguments:
         value = given[each.name]
         if each.axes is None:
-            # A size decides how much is allocated here, outside the sandbox.
-            if not abs(value) <= 1024:
+            if not abs(value) <= _LONGEST_AXIS:
                 raise ValueError("too large")
             sizes[each.name] = value
             continue
@@ -83,8 +102,11 @@ def _sources(
         extra = value.ndim - len(axes)
         stated = len(definition.stated_axes(each)) - len(axes)
         free = LEADING in each.axes and (stacks or definition.leading == "any")
-        if extra < 0 or (extra != stated and not free) or value.size > 1024:
+        if extra < 0 or (extra != stated and not free):
             raise ValueError("not a shape that the exercise has")
+        leading = np.broadcast_shapes(leading, value.shape[:extra])
+        if max(math.prod(leading), *value.shape, 0) > _LONGEST_AXIS or value.size > _MOST_ENTRIES:
+            raise ValueError("too large")
         for axis, size in zip(axes, value.shape[extra:], strict=True):
             if sizes.setdefault(axis, size) != size:
                 raise ValueError("sizes that disagree")

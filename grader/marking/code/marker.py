@@ -12,8 +12,8 @@ from grader.marking.code.attempt import Attempt, attempt_from
 from grader.marking.code.cases import Case
 from grader.marking.code.certify import blaming_the_exercise, certified_suite
 from grader.marking.code.diagnose import Diagnosis, diagnose
-from grader.marking.code.feedback import TIGHT_LIPPED, Report, is_blank
-from grader.marking.code.follow import carried_over, stand_in_for
+from grader.marking.code.feedback import Report, says_enough
+from grader.marking.code.follow import carried_over, has_own_weights, stand_in_for
 from grader.marking.code.mutants import Suite
 from grader.sandbox.jobs import Job, Outcome, StandIn
 from grader.sandbox.program import Program, program_from
@@ -36,14 +36,36 @@ class _Marking:
     def task(self) -> Task:
         return self.suite.task
 
+    @property
+    def gave_numbers(self) -> bool:
+        return all(self.attempt.trials[case].reply.answer for case in self.suite.main)
+
+    def codes(self, group: str) -> set[str]:
+        diagnosis = self.diagnoses.get(group)
+        return {slip.mistake.code for slip in diagnosis.named} if diagnosis else set()
+
+    def faulty_callees(self, earlier: Sequence["_Marking"]) -> list["_Marking"]:
+        """The same exercise under another name is left out: calling it would be all the work."""
+        return [
+            other
+            for other in earlier
+            if other.attempt.failed
+            and other.task.name in self.outcome.called
+            and other.task.exercise is not self.task.exercise
+        ]
+
     def failed_cases(self, suite: Suite) -> list[Case]:
         return [case for case in suite.cases if case.group.name in self.attempt.failed]
 
 
 class CodeMarker:
-    """Draws the cases once: the public ones, or with a `secret` the graded ones."""
+    """Draws the cases once: the public ones, or with a `secret` the graded ones.
 
-    def __init__(self, tasks: Sequence[Task], secret: str | None) -> None:
+    With `reveal`, as under `feedback: full`, a failing public case comes with its right answer.
+    """
+
+    def __init__(self, tasks: Sequence[Task], secret: str | None, reveal: bool = False) -> None:
+        self._reveal = reveal
         self._suites = [certified_suite(task, secret) for task in tasks]
         self._is_public = secret is None
         self._public = {suite.task: suite for suite in self._suites if self._is_public}
@@ -69,6 +91,7 @@ class CodeMarker:
                 if each.attempt.failed and not each.attempt.forbidden:
                     with blaming_the_exercise(each.task):
                         each.diagnoses = diagnose(each.suite, each.attempt.replies)
+            _follow_through_modules(markings)
             self._find_examples(markings, program, sandbox)
             told: set[str] = set()
             return [self._result(each, told) for each in markings]
@@ -98,12 +121,19 @@ class CodeMarker:
         task, attempt = marking.task, marking.attempt
         wanted = marking.diagnoses or marking.shown
         public = self._public_suite(task) if wanted else marking.suite
-        parts = Report(marking.suite, attempt, marking.diagnoses, public, marking.shown).parts()
+        report = Report(
+            marking.suite, attempt, marking.diagnoses, public, marking.shown, self._reveal
+        )
         notes = [note for note in marking.outcome.notes if note not in told]
         told.update(notes)
-        if extra := next(iter(attempt.trials.values())).result.extra_parameters:
+        if attempt.failed and marking.stand_ins:
+            message = _("This was run with a right {names} in place of yours.")
+            notes.append(message.format(names=", ".join(marking.stand_ins)))
+        if attempt.failed and (
+            extra := attempt.trials[marking.suite.main[0]].result.extra_parameters
+        ):
             message = _("These parameters are not part of the exercise: {names}.")
-            notes += [message.format(names=", ".join(extra))] if attempt.failed else []
+            notes.append(message.format(names=", ".join(extra)))
         earned = sum(
             share * (task.follow_through if name in attempt.carried else 1)
             for name, share in task.shares.items()
@@ -114,7 +144,7 @@ class CodeMarker:
             title=_(task.title),
             score=earned,
             max_score=task.points,
-            parts=parts,
+            parts=report.parts(),
             notes=notes,
             printed=marking.printed or None,
         )
@@ -136,19 +166,16 @@ def _follow_through(markings: list[_Marking], program: Program, sandbox: Sandbox
     """Run failed groups again, with right versions of the faulty earlier functions they called."""
     retries = []
     for position, each in enumerate(markings):
-        if not each.attempt.failed or not each.outcome.called:
+        if not each.attempt.failed:
             continue
-        # Where the student's own function coped with a stack of heads, so may its stand-in.
-        stacks = any(each.attempt.trials[case].reply.answer for case in each.suite.main[1:])
+        # A function that runs on its own cases, but not on a stack of heads, was not asked to.
+        # Passing it one is then the caller's mistake, which a stand-in must not mend.
         each.stand_ins = {
             other.task.name: stand_in_for(
-                other.task.definition, other.attempt, stacks or is_blank(other.attempt)
+                other.task, other.attempt, each.gave_numbers or not other.gave_numbers
             )
-            for other in markings[:position]
-            if other.attempt.failed
-            and other.task.name in each.outcome.called
-            and other.task.exercise is not each.task.exercise
-            and not other.task.definition.module
+            for other in each.faulty_callees(markings[:position])
+            if not has_own_weights(other.task.definition)
         }
         if each.stand_ins:
             retries.append((each, each.failed_cases(each.suite)))
@@ -162,15 +189,30 @@ def _follow_through(markings: list[_Marking], program: Program, sandbox: Sandbox
             each.attempt = carried_over(each.attempt, attempt_from(cases, outcome), used)
 
 
+def _follow_through_modules(markings: list[_Marking]) -> None:
+    """No stand-in knows a module's weights. There, the same named mistakes are the evidence."""
+    for position, each in enumerate(markings):
+        for other in each.faulty_callees(markings[:position]):
+            if not has_own_weights(other.task.definition):
+                continue
+            theirs = set().union(*map(other.codes, other.diagnoses))
+            if same := {name for name in each.attempt.failed if set() < each.codes(name) <= theirs}:
+                each.attempt = replace(
+                    each.attempt,
+                    carried=each.attempt.carried | same,
+                    carried_from=[*each.attempt.carried_from, other.task.name],
+                )
+
+
 def _needs_a_public_run(marking: _Marking) -> bool:
     """A named mistake needs none: its mutant tells which public case fails."""
     attempt = marking.attempt
-    if attempt.forbidden or is_blank(attempt):
+    if attempt.forbidden:
         return False
     for case in marking.failed_cases(marking.suite):
         trial = attempt.trials[case]
         if failure := trial.result.failure:
-            if failure.kind not in TIGHT_LIPPED:
+            if not says_enough(failure):
                 return True
         elif trial.changed or (not trial.passed and case.group.name not in marking.diagnoses):
             return True

@@ -1,5 +1,6 @@
 """A case as Python that a student can paste below their own code."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from grader.marking.code.cases import Case
 
 
+@lru_cache(maxsize=256)
 def pasteable(case: Case) -> str:
     task, call = case.task, case.call
     names = [each.name for each in task.definition.arguments]
