@@ -51,7 +51,7 @@ class Examiner(ExitStack):
     def _code_marker(self) -> "CodeMarker":
         from grader.marking.code.marker import CodeMarker
 
-        return CodeMarker(self._spec.tasks, self._secret)
+        return CodeMarker(self._spec.tasks, self._secret, reveal=self._spec.feedback == "full")
 
     def mark(self, handout: Handout, work: Work) -> StudentResult:
         spec = self._spec

@@ -95,7 +95,8 @@ def test_an_edited_copy_of_the_spec_is_not_overwritten(room):
 
 
 def test_numbers_repeat_only_once_the_variants_run_out(room):
-    spec = "format: 1\nid: hw\nproblems:\n  - {id: p, kind: scaling_table, params: {columns: 1, unit_variance: true}}\n"
+    problem = "{id: p, kind: scaling_table, params: {columns: 1, unit_variance: true}}"
+    spec = f"format: 1\nid: hw\nproblems: [{problem}]\n"
     assert "ran out" not in room.generate("--count=18", "--seed=x", spec=spec).output
     assert len({json.dumps(room.givens(f"s{number:03}")) for number in range(1, 19)}) == 18
     output = room.generate("--count=40").output

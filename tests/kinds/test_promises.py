@@ -174,9 +174,8 @@ def test_every_mistake_that_changes_a_step_costs_it_and_is_named(setting, seed):
             continue
         wrong, exact = values[first.name], variant.exact[first.name]
         assert is_numeric(wrong)
-        if wrong.size == exact.size and np.allclose(np.sort(wrong, None), np.sort(exact, None)):
-            if wrong.shape != exact.shape or np.allclose(wrong, exact):
-                continue  # At these sizes it is no different from the right answer.
+        if wrong.shape == exact.shape and np.allclose(wrong, exact):
+            continue  # At these sizes it is no different from the right answer.
         if not np.isfinite(wrong).all():
             continue
         answers = written(variant, {**variant.exact, first.name: wrong})
