@@ -6,10 +6,13 @@ import click
 
 from grader.cli.console import show
 from grader.cli.options import FILE_OR_FOLDER
+from grader.core.errors import GraderError
 from grader.core.language import speaking
 from grader.course.checking import check_work, falls_short
 from grader.course.work import read_work
 from grader.files.handout import handout_folder, read_handout
+from grader.files.results import StudentResult
+from grader.files.spec import Assignment
 from grader.render.feedback import feedback_document
 
 
@@ -33,15 +36,46 @@ def command(context: click.Context, folder: Path, output: str) -> None:
     Example:
       grader check
       grader check hw1 --format json
+      grader check --format junit > report.xml
     """
-    folder = handout_folder(folder)
-    handout = read_handout(folder)
-    with speaking(handout.language):
-        result = check_work(handout, read_work(folder))
+    try:
+        folder = handout_folder(folder)
+        handout = read_handout(folder)
+        with speaking(handout.language):
+            result = check_work(handout, read_work(folder))
+    except GraderError as error:
+        if output == "github":  # On stderr, the runner would obey a command in the message.
+            from grader.platforms.github_actions import error_annotation
+
+            _write(error_annotation(error) + "\n")
+            context.exit(error.exit_code)
+        if output == "junit":
+            from grader.platforms.junit import junit_error
+
+            _write(junit_error(str(error)))
+        raise
+    _present(result, output, handout.spec, folder)
+    context.exit(int(falls_short(result)))
+
+
+def _present(result: StudentResult, output: str, spec: Assignment, folder: Path) -> None:
     if output == "json":
         from grader.files.json_file import json_text
 
-        click.echo(json_text(result).encode("utf-8", "backslashreplace"), nl=False)
+        _write(json_text(result))
+    elif output == "junit":
+        from grader.platforms.junit import junit_report
+
+        _write(junit_report(result))
+    elif output == "github":
+        from grader.platforms.github_actions import actions_log, append_summary
+
+        _write(actions_log(result, spec, folder) + "\n")
+        append_summary(result)
     else:
         show(feedback_document(result))
-    context.exit(int(falls_short(result)))
+
+
+def _write(text: str) -> None:
+    """Programs read this, so it is UTF-8 whatever the terminal's encoding."""
+    click.echo(text.encode("utf-8", "backslashreplace"), nl=False)

@@ -1,0 +1,157 @@
+"""grader export"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.console import counted, say, warn
+from grader.cli.options import FOLDER
+from grader.core.errors import InputError
+from grader.core.notation import number_text
+from grader.course.adjusting import load_adjustments
+from grader.files.key import Course, open_course
+from grader.platforms.destination import Files, write_folder, write_xml, write_zip
+from grader.platforms.installing import Installation
+
+if TYPE_CHECKING:
+    from grader.platforms.quiz import QuizReport
+
+_QUIZZES = ("moodle", "canvas")
+_DEFAULT_VARIANTS = 20
+
+
+@click.command("export")
+@click.argument(
+    "platform",
+    metavar="PLATFORM",
+    type=click.Choice(["gradescope", "github", "gitlab", "classroom50", *_QUIZZES]),
+)
+@click.argument("course_path", metavar="COURSE", type=FOLDER)
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="A file or a folder.")
+@click.option("--git-url", metavar="URL", help="Install the grader from here, not from a wheel.")
+@click.option("--torch-index", metavar="URL", help="An index of PyTorch builds without CUDA.")
+@click.option(
+    "--variants",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help=f"For quizzes: variants of each problem. The default is {_DEFAULT_VARIANTS}.",
+)
+def command(
+    platform: str,
+    course_path: Path,
+    out: Path,
+    git_url: str | None,
+    torch_index: str | None,
+    variants: int | None,
+) -> None:
+    """Set a course up on another platform.
+
+    It is safe to run this again: files that were edited are never replaced.
+
+    \b
+    PLATFORM        --out
+    gradescope      the autograder's zip
+    github, gitlab  a folder of repositories: one for each student, one for you
+    classroom50     a folder with the autograder and the template repository
+    moodle          an XML file of cloze questions
+    canvas          a QTI zip
+
+    \b
+    Examples:
+      grader export gradescope course --out autograder.zip
+      grader export moodle course --out hw1.xml --variants 30
+    """
+    if platform in _QUIZZES and (git_url or torch_index):
+        raise click.UsageError("A quiz installs nothing. Leave out --git-url and --torch-index.")
+    if platform not in _QUIZZES and variants:
+        raise click.UsageError("--variants goes with moodle and canvas.")
+    installation, course = Installation(git_url, torch_index), open_course(course_path)
+    for own in (course.folder.key, course_path / "handouts"):
+        if out.resolve().is_relative_to(own.resolve()):
+            raise InputError(f"An export must not lie in {own}. Use another --out.", out)
+    if platform in _QUIZZES:
+        (_moodle if platform == "moodle" else _canvas)(course, out, variants or _DEFAULT_VARIANTS)
+    elif platform == "classroom50":
+        _classroom50(course, out, installation)
+    else:
+        _rehearse(course)
+        if platform == "gradescope":
+            _gradescope(course, out, installation)
+        else:
+            _repositories(platform, course, out, installation)
+
+
+def _rehearse(course: Course) -> None:
+    """A flaw in the key shows now, rather than on the platform at the deadline."""
+    load_adjustments(course.folder.key, course.students, course.spec.points, course.spec.late)
+    for student in course.students:
+        course.student_record(student.id)
+
+
+def _gradescope(course: Course, out: Path, installation: Installation) -> None:
+    from grader.platforms.gradescope import autograder_files, setup_notes
+
+    write_zip(out, autograder_files(course, installation))
+    say(f"Upload {out} as the autograder. It holds the key, so keep it private.")
+    _tell(setup_notes(course))
+
+
+def _repositories(platform: str, course: Course, out: Path, installation: Installation) -> None:
+    from grader.platforms.github import GITHUB
+    from grader.platforms.gitlab import GITLAB
+    from grader.platforms.repositories import repository_files
+
+    forge = GITHUB if platform == "github" else GITLAB
+    _write(out, platform, course, repository_files(course, forge, installation))
+    folders = counted(len(course.students), "folder")
+    say(f"{out / 'students'} has {folders}. Push each to a private repository of its name.")
+    say(f"{out / 'instructor'} holds the key. Push it where no student can read it.")
+
+
+def _classroom50(course: Course, out: Path, installation: Installation) -> None:
+    from grader.platforms.classroom50 import classroom_files, setup_notes
+
+    _write(out, "classroom50", course, classroom_files(course, installation))
+    say(f"Copy {out / 'autograder'} to CLASSROOM/autograders/ASSIGNMENT. Anyone can read it there.")
+    say(f"Make {out / 'template'} the template repository, and give each student their handout.")
+    _tell(setup_notes(course))
+
+
+def _moodle(course: Course, out: Path, variants: int) -> None:
+    from grader.platforms.moodle_quiz import moodle_quiz
+
+    text, report = moodle_quiz(course, variants)
+    write_xml(out, text)
+    marks = ", ".join(f"{p} {number_text(points, 2)}" for p, points in report.points.items())
+    say(f"Import {out} into a question bank as Moodle XML.")
+    say(f"Add one random question from each category, with these marks: {marks}.")
+    _tell_of_quiz(report)
+
+
+def _canvas(course: Course, out: Path, variants: int) -> None:
+    from grader.platforms.canvas_quiz import canvas_quiz
+
+    files, report = canvas_quiz(course, variants)
+    write_zip(out, files)
+    points = number_text(sum(report.points.values()), 2)
+    say(f"Import {out} as a QTI .zip file. The quiz is marked out of {points}.")
+    _tell_of_quiz(report)
+
+
+def _write(out: Path, platform: str, course: Course, files: Files) -> None:
+    kept = write_folder(out, f"{course.spec.id} for {platform}", files)
+    for path in kept[:10]:
+        warn(f"{path} was edited, so it was left as it is. Delete it to get the new version.")
+    if len(kept) > 10:
+        warn(f"The same goes for {counted(len(kept) - 10, 'more file')}.")
+
+
+def _tell_of_quiz(report: "QuizReport") -> None:
+    _tell([*(f"Not exported: {each}" for each in report.left_out), *report.notes])
+
+
+def _tell(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(note, "carried")
