@@ -102,6 +102,7 @@ class Verdict:
     tone: Tone
     mark: str
     details: Sequence["Block"] = ()
+    about: Sequence[Span] = ()  # what was asked, for pages that have room for it
 
 
 @dataclass(frozen=True)

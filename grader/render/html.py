@@ -146,7 +146,8 @@ class _Writer:
         return (
             f'<div class="verdict {verdict.tone}"><p class="line">'
             f"<b>{_SIGNS[verdict.tone]} {escaped(verdict.label)}</b> "
-            f"<code>{escaped(verdict.name)}</code> <small>{escaped(verdict.mark)}</small></p>"
+            f"<span><code>{escaped(verdict.name)}</code> {''.join(map(_span, verdict.about))}</span> "
+            f"<small>{escaped(verdict.mark)}</small></p>"
             f"{self.items(arranged(verdict.details))}</div>"
         )
 

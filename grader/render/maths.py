@@ -15,7 +15,7 @@ Branch = Literal["row", "frac", "sqrt", "root", "sub", "sup", "subsup", "over", 
 LONGEST_UNBROKEN = 26
 
 RELATIONS = frozenset("=≈<>≤≥≠→∼")
-_OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
+_OPENING, _CLOSING = frozenset("([{⟨⌈⌊"), frozenset(")]}⟩⌉⌋")
 _BREAKS = RELATIONS | frozenset("+−")
 _BRANCHES: dict[str, tuple[Branch, int]] = {
     "mfrac": ("frac", 2),
@@ -51,7 +51,9 @@ def parse(latex: str) -> Node:
     from latex2mathml.converter import convert_to_element
 
     try:
-        return _row(list(convert_to_element(latex)))
+        # The library drops the upright style of a single letter.
+        mended = re.sub(r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex)
+        return _row(list(convert_to_element(mended)))
     except Exception:  # The library's errors share no base class.
         return Node("text", plain_math(latex))
 

@@ -1,6 +1,7 @@
 """A student's worksheet and worked solution, as documents."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from grader.core.language import _, speaking
 from grader.core.notation import grid_of, rounded, tex
 from grader.core.problem import Problem, Variant
 from grader.core.step import Step, call
-from grader.core.wording import points_text, prompt_of, request_of, symbol_of
+from grader.core.wording import points_text, prompt_of, request_of, shape_text, symbol_of
 from grader.files.handout import Handout
 
 # Past this many cells, the first row shows the method and the matrix gives the rest.
@@ -41,7 +42,7 @@ def worksheet_document(handout: Handout, name: str = "") -> Document:
             variant = handout.variants[problem.id]
             blocks += question_blocks(variant)
             for step in problem.asked.values():
-                blocks += [request_paragraph(step), *_answer_grids(variant, step)]
+                blocks += [_request_with_form(variant, step), *_answer_grids(variant, step)]
         return Document(handout.spec.title, blocks, whose(handout.student, name), handout.language)
 
 
@@ -76,6 +77,12 @@ def request_paragraph(step: Step) -> Paragraph:
     return Request([Name(step.name), ": ", *request_of(step)])
 
 
+def _request_with_form(variant: Variant, step: Step) -> Paragraph:
+    """Empty boxes do not show which words or symbols may go in them."""
+    form = "" if step.numeric else f" ({shape_text(step, variant.shape(step.name))})"
+    return Request([*request_paragraph(step).spans, form])
+
+
 def solution_blocks(variant: Variant) -> list[Block]:
     """The working up to the last asked step, and the pictures."""
     problem = variant.problem
@@ -100,11 +107,21 @@ def working_blocks(variant: Variant, step: Step) -> list[Block]:
         return [Formula([" = ".join(filter(None, sides))])]
     decimals = variant.problem.decimals
     lines = [f"{symbol} = {step.working}"] if step.working else []
-    substituted = list(_substituted(variant, step))
+    substituted = [f"{working} {result}" for working, result in _substituted(variant, step)]
     if substituted and not value.shape:
         return [Formula([*lines, *substituted])]
-    result = matrices(symbol, value, decimals, _labels(variant, step.name))
-    return [Formula([*lines, *substituted]), *result] if lines or substituted else [*result]
+    blocks: list[Block] = [Formula(each) for each in (lines, substituted) if each]
+    if 0 < len(substituted) < value.size:
+        blocks.append(Paragraph([_("The other entries are worked out in the same way.")], "muted"))
+    return [*blocks, *matrices(symbol, value, decimals, _labels(variant, step.name))]
+
+
+def hint_lines(variant: Variant, step: Step) -> list[str]:
+    """The formula, and then the first entry with its numbers put in but not worked out."""
+    if step.judge:
+        return []  # Its working leads to one answer of many, through steps that were not asked.
+    formula = [f"{symbol_of(step)} = {step.working}"] if step.working else []
+    return [*formula, *(working for working, _result in islice(_substituted(variant, step), 1))]
 
 
 def matrices(
@@ -128,8 +145,9 @@ def model_code_blocks(task: Task) -> list[Block]:
     return [Code(source)] if source else []
 
 
-def _substituted(variant: Variant, step: Step) -> Iterator[str]:
-    if step.line is None:
+def _substituted(variant: Variant, step: Step) -> Iterator[tuple[str, str]]:
+    """For each entry, its working and what that comes to."""
+    if step.line is None or not step.numeric:
         return
     decimals, value = variant.problem.decimals, variant.exact[step.name]
     # Earlier steps appear as the solution printed them, and givens as they were given.
@@ -144,7 +162,10 @@ def _substituted(variant: Variant, step: Step) -> Iterator[str]:
         result = rounded(value[at], decimals)
         sign = "=" if abs(result - value[at]) < 1e-12 else r"\approx"
         working = call(step.line, {**shown, "at": at})
-        yield f"{_cell_symbol(symbol_of(step), at, value.shape)} = {working} {sign} {tex(result)}"
+        yield (
+            f"{_cell_symbol(symbol_of(step), at, value.shape)} = {working}",
+            f"{sign} {tex(result)}",
+        )
 
 
 def _cell_symbol(symbol: str, at: tuple[int, ...], shape: tuple[int, ...]) -> str:

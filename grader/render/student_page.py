@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.core.document import Block, Document, Heading, Matrix, Paragraph, Verdict
+from grader.core.document import Block, Document, Heading, Paragraph, Verdict
 from grader.core.exercise import Task
 from grader.core.language import _, speaking
 from grader.core.problem import Variant
@@ -78,11 +78,11 @@ def _by_hand(problem: ProblemResult, variant: Variant, solutions: bool) -> Itera
 def _with_answer(verdict: Verdict, part: PartResult, variant: Variant) -> Verdict:
     """What was asked and what the student wrote, before the explanation."""
     step, explanation = variant.problem.asked[part.name], list(verdict.details)
-    if explanation and isinstance(explanation[0], Matrix):
+    if part.status == "wrong" and part.answer:
         del explanation[0]  # The same answer, without its symbol.
-    request = Paragraph(request_of(step), "muted")
+    verdict = replace(verdict, about=request_of(step) if step.asks else ())
     if not part.answer:
-        return replace(verdict, details=[request, *explanation])
+        return verdict
     cells, shape = np.array(part.answer), variant.shape(step.name)
     if cells.size == np.prod(shape) and part.status != "invalid":
         cells = cells.reshape(shape)
@@ -93,7 +93,7 @@ def _with_answer(verdict: Verdict, part: PartResult, variant: Variant) -> Verdic
         marked = frozenset((r - above, c) for r, c in part.wrong_cells if r in rows)
         written.append(replace(matrix, marked=marked))
         above = rows.stop
-    return replace(verdict, details=[request, *written, *explanation])
+    return replace(verdict, details=[*written, *explanation])
 
 
 def _coded(problem: ProblemResult, task: Task, solutions: bool) -> Iterator[Block]:

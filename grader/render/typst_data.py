@@ -1,6 +1,7 @@
 """A document as the data that templates/sheet.typ lays out. Text travels as JSON, never markup."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -21,12 +22,15 @@ from grader.core.document import (
 from grader.core.wrapping import visible, width_of
 from grader.render.figures import drawing_of
 from grader.render.layout import Item, Part, Row, Section, arranged, typeset_cell
-from grader.render.typst_math import aligned_typst, inline_typst
+from grader.render.typst_math import inline_typst, typst_line
 
 Data = dict[str, Any]
 
 # What fits across a page and down it. Larger matrices are printed in numbered tiles.
-_MOST_CHARACTERS, _MOST_BOXES, _MOST_WIDE_BOXES, _MOST_ROWS = 76, 10, 5, 20
+_MOST_CHARACTERS, _MOST_BOXES, _MOST_WIDE_BOXES, _MOST_ROWS = 76, 8, 4, 20
+_LONGEST_LINE = 84
+_WIDEST_FIGURE_PT = 480
+_BOX_MM, _WIDE_BOX_MM, _SYMBOL_MM, _BESIDE_MM = 16.5, 60, 18, 122
 
 # Stands where the template puts the fonts that this machine has.
 _FONTS = "@fonts@"
@@ -47,7 +51,25 @@ def _line(text: str) -> str:
 
 
 def _items(items: Iterable[Item]) -> list[Data]:
-    return [_item(item) for item in items]
+    return [
+        data
+        for item in items
+        for data in (_working(item) if isinstance(item, Formula) else [_item(item)])
+    ]
+
+
+def _working(formula: Formula) -> Iterator[Data]:
+    """Typst is slow to measure, so what fits is judged here, from the number of characters."""
+    lines = [typst_line(latex) for latex in formula.lines]
+    if any(line.length > _LONGEST_LINE for line in lines):
+        yield from ({"is": "long-line", "pieces": line.pieces} for line in lines)
+        return
+    for start in range(0, len(lines), _MOST_ROWS):
+        group = lines[start : start + _MOST_ROWS]
+        across = min(_LONGEST_LINE // (max(line.length for line in group) + 2), len(group) // 3, 3)
+        down = math.ceil(len(group) / max(across, 1))
+        columns = (group[top : top + down] for top in range(0, len(group), down))
+        yield {"is": "working", "columns": [r" \ ".join(x.aligned for x in c) for c in columns]}
 
 
 def _item(item: Item) -> Data:
@@ -57,16 +79,18 @@ def _item(item: Item) -> Data:
             texts = {"label": label, "title": title, "aside": _line(heading.aside)}
             is_form = any(_has_grids(each) for each in items)
             return {"is": "section", **texts, "form": is_form, "items": _items(items)}
+        case Part(request, [Row(grids)]) if _has_grids(item):
+            tiles = [tile for each in grids for tile in _tiles(each)]
+            width = sum(tile["columns"] * tile["box"] + _SYMBOL_MM for tile in tiles)
+            beside = width <= _BESIDE_MM
+            return {"is": "question", "request": _item(request), "items": tiles, "beside": beside}
         case Part(request, items):
-            kind = "question" if _has_grids(item) else "part"
-            return {"is": kind, "request": _item(request), "items": _items(items)}
+            return {"is": "part", "request": _item(request), "items": _items(items)}
         case Row(items):
             tiles = [tile for each in items for tile in _tiles(each)]
             return {"is": "figures" if isinstance(items[0], Figure) else "row", "items": tiles}
         case Paragraph(spans, tone):
             return {"is": "paragraph", "spans": list(map(_span, spans)), "muted": tone == "muted"}
-        case Formula(lines):
-            return {"is": "working", "lines": list(map(aligned_typst, lines))}
         case Code(text):
             return {"is": "code", "text": visible(text).rstrip()}
         case Verdict(name, label, _tone, mark, details):
@@ -80,7 +104,7 @@ def _item(item: Item) -> Data:
 
 def _has_grids(item: Item) -> bool:
     if isinstance(item, Part | Row):
-        return any(map(_has_grids, item.items))
+        return bool(item.items) and all(map(_has_grids, item.items))
     return isinstance(item, AnswerGrid)
 
 
@@ -94,13 +118,15 @@ def _tiles(block: Matrix | AnswerGrid | Figure) -> Iterator[Data]:
     if isinstance(block, Figure):
         drawing = drawing_of(block)
         svg, caption = drawing.markup(block.caption, _FONTS), _line(block.caption)
-        yield {"is": "figure", "svg": svg, "width": round(drawing.width), "caption": caption}
+        width = min(0.8 * drawing.width, _WIDEST_FIGURE_PT)
+        yield {"is": "figure", "svg": svg, "width": width, "caption": caption}
         return
     symbol = inline_typst(block.symbol) if block.symbol else ""
     if isinstance(block, AnswerGrid):
         most = _MOST_WIDE_BOXES if block.wide else _MOST_BOXES
+        box = min(_WIDE_BOX_MM, 120 / min(block.columns, most)) if block.wide else _BOX_MM
         for rows, columns, tile in _cut(block.rows, block.columns, most):
-            shape = {"rows": len(rows), "columns": len(columns), "wide": block.wide}
+            shape = {"rows": len(rows), "columns": len(columns), "box": box}
             yield {"is": "grid", "symbol": symbol, **shape, **tile}
         return
     cells = [[_line(typeset_cell(cell)) for cell in row] for row in block.cells]

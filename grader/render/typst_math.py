@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from grader.render.maths import LONGEST_UNBROKEN, Node, pieces, sides
@@ -27,11 +28,19 @@ def inline_typst(latex: str) -> str:
     return f"#box(${source}$)" if is_short else source
 
 
+@dataclass(frozen=True)
+class TypstLine:
+    aligned: str  # with & before its first relation
+    pieces: list[str]  # for a line that has to wrap
+    length: int
+
+
 @lru_cache(maxsize=4096)
-def aligned_typst(latex: str) -> tuple[list[str], list[str]]:
-    """The pieces of a line of working, before and from its first relation."""
+def typst_line(latex: str) -> TypstLine:
     left, right = sides(latex)
-    return _unbreakable(left), _unbreakable(right)
+    aligned = " ".join([*map(_source, left), "&", *map(_source, right)])
+    whole = [*left, *right]
+    return TypstLine(aligned, _unbreakable(whole), sum(piece.length for piece in whole))
 
 
 def _unbreakable(line: Sequence[Node]) -> list[str]:
@@ -64,8 +73,9 @@ def _leaf(node: Node) -> str:
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) or (node.kind == "letter" and text.isascii()):
         return text
     if node.kind in ("word", "text", "number"):
-        # As one atom, or Typst would set spaces around it.
-        return f'class("normal", upright("{re.sub("[^A-Za-z0-9]", _escaped, text)}"))'
+        # Typst would set spaces around plain text, but not around the name of a function.
+        quoted = f'"{re.sub("[^A-Za-z0-9]", _escaped, text)}"'
+        return f"op({quoted})" if len(text) > 1 else f"upright({quoted})"
     symbol = re.sub("(?s).", _escaped, text)
     if node.kind == "sign" or text in "|‖/":
         return f'class("normal", {symbol})' if node.kind != "tall" else symbol

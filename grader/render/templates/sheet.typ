@@ -11,30 +11,17 @@
 #set par(leading: 0.62em, spacing: 0.85em)
 #show math.equation: set text(font: ("New Computer Modern Math", ..settings.fonts))
 #show raw: set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.6pt)
+#show raw.where(block: true): set text(size: 7.8pt)
 #show heading: set text(size: 12.5pt)
 
 #let maths(source) = eval(source, mode: "math")
 #let small(body) = text(size: 9pt, fill: muted, body)
 
-#let shrunk(body, room) = {
-  let width = measure(body).width
-  if width <= room { body } else { scale(room / width * 100%, reflow: true, body) }
+// Boxes side by side, in as many rows as they need. They wrap as the words of a line do.
+#let flow(boxes, baseline: 50%) = {
+  set par(leading: 1em)
+  par(boxes.map(box.with(baseline: baseline)).join(h(20pt, weak: true)))
 }
-
-// Boxes side by side, in as many rows as they need.
-#let flow(boxes, gap: 22pt, level: horizon, side: left) = layout(room => {
-  let (rows, used) = (((),), 0pt)
-  for each in boxes {
-    let width = measure(each).width
-    if used > 0pt and used + width > room.width { rows.push(()); used = 0pt }
-    rows.last().push(if width > room.width { shrunk(each, room.width) } else { each })
-    used += width + gap
-  }
-  for row in rows {
-    let line = grid(columns: row.len(), column-gutter: gap, align: level, ..row)
-    block(breakable: false, width: 100%, spacing: 1em, align(side, line))
-  }
-})
 
 #let named(symbol, body) = if symbol == "" { body } else {
   grid(columns: 2, column-gutter: 4pt, align: horizon, maths(symbol + " ="), body)
@@ -65,20 +52,17 @@
 }
 
 #let answer-grid(it) = {
-  let width = if it.wide { calc.min(62mm, 105mm / it.columns + 6mm) } else {
-    calc.min(19mm, 145mm / it.columns)
-  }
   let cells = if it.above != () { (..it.above.map(n => pad(bottom: 3pt, small(n))), []) } else { () }
   for r in range(it.rows) {
     cells += (grid.cell(stroke: 0.5pt + luma(70), box(height: 8.5mm)),) * it.columns
     cells.push(if it.right != () { pad(left: 3pt, small(it.right.at(r))) })
   }
-  named(it.symbol, grid(columns: (..(width,) * it.columns, auto), align: center + horizon, ..cells))
+  named(it.symbol, grid(columns: (..(it.box * 1mm,) * it.columns, auto), align: center + horizon, ..cells))
 }
 
 #let picture(it) = {
   let svg = it.svg.replace("@fonts@", serif.map(name => "'" + name + "'").join(", "))
-  let width = it.width * 0.78pt
+  let width = it.width * 1pt
   box(width: calc.max(width, 110pt), align(center, stack(
     spacing: 6pt, image(bytes(svg), format: "svg", width: width), small(it.caption),
   )))
@@ -92,66 +76,64 @@
   }
 }))
 
+// Lines that fit are set as one equation in each column.
 #let working(it) = {
-  let line(pieces) = pieces.map(piece => box(maths("display(" + piece + ")"))).join(sym.zws)
-  set text(top-edge: "bounds", bottom-edge: "bounds")
-  // Every line hangs from the widest left side, so that the relations stand in a column.
-  context {
-    let lefts = it.lines.map(((before, _)) => line(before))
-    let indent = calc.max(0pt, ..lefts.map(each => measure(each).width))
-    for (before, (_, after)) in lefts.zip(it.lines) {
-      block(spacing: 0.6em, breakable: false, par(hanging-indent: indent + 1.3em, {
-        h(indent - measure(before).width) + before + line(after)
-      }))
-    }
-  }
+  show math.equation.where(block: true): set align(left)
+  show math.equation.where(block: true): set block(spacing: 0pt)
+  let column(source) = math.equation(block: true, maths(source))
+  grid(columns: (auto,) * it.columns.len(), column-gutter: 2.4em, ..it.columns.map(column))
 }
 
-// Kept on one page, unless it would take more than `share` of it.
-#let together(share, body) = layout(room => {
-  let height = measure(body, width: room.width).height
-  block(width: 100%, breakable: height > share * room.height, body)
-})
+#let long-line(it) = {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  let pieces = it.pieces.map(piece => box(maths("display(" + piece + ")")))
+  par(hanging-indent: 3em, pieces.join(sym.zws))
+}
 
-#let item(it) = {
-  let inside() = it.items.map(item).join()
+// Each item is one or more blocks of the page's own flow. One that `holds` stays with the next,
+// unless they would not fit on any page.
+#let item(it, holds: false, indent: 0pt) = {
+  let piece = block.with(width: 100%, sticky: holds, inset: (left: indent))
   if it.is == "section" {
-    let title = block(sticky: true, width: 100%, stroke: (bottom: 0.8pt), inset: (bottom: 5pt), grid(
+    block(above: 2em, sticky: true, stroke: (bottom: 0.8pt), inset: (bottom: 5pt), grid(
       columns: (1fr, auto), column-gutter: 1em, align: bottom,
       heading({ if it.label != "" { text(fill: accent, it.label) + h(0.7em) }; it.title }),
       text(size: 10pt, fill: muted, it.aside),
     ))
-    block(above: 2em, if it.form { together(0.88, title + inside()) } else { title + inside() })
+    // A worksheet's problem holds together. Elsewhere, the question holds to what follows it.
+    for (number, each) in it.items.enumerate(start: 1) {
+      item(each, holds: number < it.items.len() and (it.form or each.is in ("paragraph", "row")))
+    }
   } else if it.is == "question" {
-    // The grids stand beside the request where there is room, and else under it.
-    let grids = it.items.filter(each => each.is == "row").map(row => row.items.map(tile)).join()
-    block(width: 100%, stroke: (top: rule), inset: (top: 7pt), spacing: 7pt, layout(room => {
-      let width = grids.map(each => measure(each).width + 22pt).sum() - 22pt
-      if width < 0.68 * room.width {
-        block(breakable: false, grid(
-          columns: (1fr, ..(auto,) * grids.len()), column-gutter: 22pt, align: horizon,
-          item(it.request), ..grids,
-        ))
-      } else {
-        block(sticky: true, item(it.request))
-        flow(grids, side: right)
-      }
-    }))
+    let grids = it.items.map(tile)
+    let ruled = piece.with(stroke: (top: rule), inset: (top: 7pt), spacing: 7pt)
+    if it.beside {
+      ruled(breakable: false, grid(
+        columns: (1fr, ..(auto,) * grids.len()), column-gutter: 18pt, align: horizon,
+        paragraph(it.request), ..grids,
+      ))
+    } else {
+      ruled(sticky: true, paragraph(it.request))
+      piece(spacing: 7pt, align(right, flow(grids)))
+    }
   } else if it.is == "part" {
-    block(above: 1.3em, together(0.3, {
-      block(sticky: true, item(it.request))
-      pad(left: 1.4em, inside())
-    }))
+    piece(above: 1.4em, sticky: true, paragraph(it.request))
+    for (number, each) in it.items.enumerate(start: 1) {
+      item(each, holds: number == 1 and it.items.len() > 1, indent: 1.4em)
+    }
   } else if it.is == "row" {
-    block(spacing: 1em, flow(it.items.map(tile)))
+    piece(spacing: 1em, flow(it.items.map(tile)))
   } else if it.is == "figures" {
-    block(above: 1.6em, flow(it.items.map(tile), level: bottom, side: center))
+    piece(above: 1.6em, align(center, flow(it.items.map(tile), baseline: 0%)))
   } else if it.is == "paragraph" {
-    block(sticky: it.spans.len() > 0 and not it.muted, paragraph(it))
+    piece(paragraph(it))
   } else if it.is == "working" {
-    block(spacing: 0.9em, working(it))
+    piece(spacing: 0.9em, breakable: false, working(it))
+  } else if it.is == "long-line" {
+    piece(spacing: 0.8em, breakable: false, long-line(it))
   } else if it.is == "code" {
-    together(0.35, block(width: 100%, inset: 8pt, radius: 3pt, fill: luma(246), raw(it.text, block: true)))
+    let is-long = it.text.split("\n").len() > 24
+    piece(breakable: is-long, inset: 8pt, radius: 3pt, fill: luma(246), raw(it.text, block: true))
   } else if it.is == "table" and it.rows != () {
     show table.cell.where(y: 0): set text(weight: if it.header { "bold" } else { "regular" })
     table(columns: it.rows.first().len(), stroke: (x: none, y: rule), ..it.rows.flatten())
@@ -171,8 +153,8 @@
     }
   })
   [#metadata(none)#first]
-  text(size: 19pt, weight: "bold", it.title)
-  block(above: 0.9em, text(size: 12pt, it.subtitle))
+  block(sticky: true, text(size: 19pt, weight: "bold", it.title))
+  block(sticky: true, above: 0.9em, text(size: 12pt, it.subtitle))
   it.items.map(item).join()
   [#metadata(none)#last]
 }
