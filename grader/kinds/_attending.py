@@ -90,6 +90,7 @@ def conventions(options: AttendingOptions) -> str:
         if options.scaled
         else _("Do not scale the scores.")
     ]
+    sentences.append(_("Softmax runs along each row."))
     if options.mask == "causal":
         sentences.append(_("Use a causal mask: query $i$ attends only to keys $1$ to $i$."))
     if options.mask == "padding":

@@ -21,7 +21,7 @@ def sample_tokens(draws: Draws, count: int, d_model: int) -> Array:
             rows.append(row)
         if len(rows) == count:
             break
-    return np.resize(rows or [1.0], (count, d_model))
+    return np.resize(rows or [[1.0]], (count, d_model))
 
 
 def sample_projection(draws: Draws, rows: int, columns: int, terms: int = 2) -> Array:

@@ -20,7 +20,7 @@ from grader.kinds._layer_sizes import (
 from grader.reference.attention import Array
 
 _LETTERS = {"n": "n", "d_model": "d_model", "h": "h"}
-_LENGTHS = (5, 6, 7, 8, 9, 10, 11, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90, 100, 200, 300, 500)
+_LENGTHS = (*range(5, 26), *range(30, 200, 10), *range(200, 1001, 100))
 # Beyond this, floating point no longer tells neighbouring whole numbers apart with room to spare.
 _LARGEST_COUNT = 10**15
 

@@ -13,7 +13,7 @@ from grader.core.document import Bars, Figure
 from grader.core.draws import Draws
 from grader.core.kind import Given, Kind, Params, Size
 from grader.core.language import N_, _
-from grader.core.notation import factor, nested_text, sum_of_products
+from grader.core.notation import factor, nested_text, number_text, sum_of_products
 from grader.core.step import Step, Values
 from grader.core.wording import joined
 from grader.reference.attention import Array, softmax
@@ -84,6 +84,12 @@ def _multiple(trial_scores: Array, target: Array, d_k: int) -> float:
     return ceil(log(2 * np.sum(~chosen) / _ALLOWED) * sqrt(d_k) / lead) if lead else np.nan
 
 
+def _multiple_line(trial_scores: Array, target: Array, d_k: int) -> str:
+    chosen = _chosen(trial_scores, target)
+    lead = number_text(float(_lead(trial_scores, chosen)), 6)
+    return rf"\mathrm{{ceil}}(\sqrt{{{d_k}}} \, \ln(200 \cdot {np.sum(~chosen)}) / {lead})"
+
+
 def _weights(K: Array, query: Array) -> Array:
     return softmax(K @ query / sqrt(K.shape[1]))
 
@@ -109,9 +115,9 @@ _STEPS = [
     Step(
         "direction",
         _direction,
-        working=r"\text{(one of many)}",
+        working=r"(u_1, \dots, u_{d_k})",
         symbol="u",
-        asks=N_("a direction $u$ in which the wanted keys score highest, and equally if two"),
+        asks=N_("one direction $u$ in which the wanted keys score level, and above the rest"),
         hidden=True,
     ),
     Step(
@@ -126,9 +132,12 @@ _STEPS = [
     Step(
         "multiple",
         _multiple,
-        working=r"\lceil \sqrt{d_k} \, \ln(200 m) / g \rceil",
+        working=r"\mathrm{ceil}(\sqrt{d_k} \, \ln(200 m) / g)",
         symbol="c",
-        asks=N_("a multiple $c$ that leaves the $m$ other keys almost nothing, from the lead $g$"),
+        asks=N_(
+            "a multiple $c$ that leaves almost nothing to the $m$ keys that trail by $g$ or more"
+        ),
+        line=_multiple_line,
         hidden=True,
     ),
     Step(

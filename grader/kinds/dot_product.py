@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from grader.core.draws import Draws
 from grader.core.kind import Given, Kind, Params, Size
@@ -14,8 +15,8 @@ from grader.steps.scores import SIGNS_DROPPED_HINT
 
 class Options(Params):
     d_k: Size = 4
-    signs: bool = False  # entries are ±1
-    cosine: bool = False
+    signs: bool = Field(False, description="Every entry is 1 or −1.")
+    cosine: bool = Field(False, description="Adds the steps `norms` and `cosine`.")
 
 
 def _squared_lengths(q: Any, k: Any) -> Any:

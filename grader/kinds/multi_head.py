@@ -164,6 +164,6 @@ KIND = Kind(
     examples=[
         {"fused": True},
         {"mask": "causal", "labels": ["the", "cat", "sat"]},
-        {"scaled": False, "h": 3, "tokens": 2, "d_k": 2, "d_model": 4},
+        {"scaled": False, "h": 3, "tokens": 2, "d_k": 4},
     ],
 )

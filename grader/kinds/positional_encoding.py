@@ -46,7 +46,7 @@ _STEPS: list[Step] = [
 
 def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
     # At other widths the wavelengths are rounded, and a far position would magnify that.
-    furthest = 999 if 8 % options.d_model == 0 else 12
+    furthest = 1999 if 8 % options.d_model == 0 else 30
     if options.rows == 1:
         return {"position": draws.integer(2, furthest), "d_model": options.d_model}
     positions = draws.distinct(range(1, max(min(furthest, 99), options.rows) + 1), options.rows)
@@ -97,5 +97,5 @@ KIND = Kind(
     infer=_infer,
     objection=_objection,
     figures=_figures,
-    examples=[{"d_model": 4, "rows": 3}, {"d_model": 6}],
+    examples=[{"d_model": 4, "rows": 3}, {"d_model": 6, "rows": 2}],
 )

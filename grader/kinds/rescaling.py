@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from grader.core.document import Bars, Figure
 from grader.core.draws import Draws
@@ -15,7 +15,11 @@ from grader.steps.spread import DEVIATIONS, MEAN, STD, VARIANCE, with_whole_mean
 
 class Options(Params):
     keys: Size = 5
-    d_k: PositiveInt | None = None  # drawn for each student by default
+    d_k: PositiveInt | None = Field(None, description="Drawn for each student by default.")
+
+
+# They are never asked for, and their signs vanish in their squares.
+_DEVIATIONS = DEVIATIONS.without_mistakes("absolute-deviations", "reversed-deviations")
 
 
 def _steps(options: Options) -> list[Step]:
@@ -23,7 +27,9 @@ def _steps(options: Options) -> list[Step]:
     scaled_variance = VARIANCE.using(**after)
     return [
         MEAN.using(x="scores").but(hidden=True, working=r"\frac{1}{n} \sum_i S_i"),
-        DEVIATIONS.using(x="scores").but(hidden=True, working=r"S - \mu"),
+        _DEVIATIONS.using(x="scores").but(
+            hidden=True, working=r"S - \mu", asks=N_("the deviations of the scores")
+        ),
         VARIANCE.using(x="scores").but(asks=N_(r"the variance $\sigma^2$ of the scores")),
         STD,
         SCALED,
@@ -34,7 +40,7 @@ def _steps(options: Options) -> list[Step]:
             working=r"\frac{1}{n} \sum_i S'_i",
             asks=N_("the mean of the scaled scores"),
         ),
-        DEVIATIONS.using(**after).but(
+        _DEVIATIONS.using(**after).but(
             name="scaled_deviations",
             hidden=True,
             symbol="d'",

@@ -3,7 +3,7 @@
 from math import sqrt
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from grader.core.document import Bars, Figure
 from grader.core.draws import Draws
@@ -18,7 +18,7 @@ from grader.steps.softmax import WEIGHTS, softmax
 
 class Options(Params):
     keys: Size = 3
-    d_k: PositiveInt | None = None  # drawn for each student by default
+    d_k: PositiveInt | None = Field(None, description="Drawn for each student by default.")
 
 
 RAW_WEIGHTS = (
@@ -61,6 +61,7 @@ SLOPE = Step(
 def _steps(options: Options) -> list[Step]:
     weights = WEIGHTS.using(x="scaled").with_mistakes(scaled_after_softmax(masked=False))
     raw_slope = SLOPE.using(weights="raw_weights").but(
+        mistakes=(),  # The smallest saturated weight has a slope of 0, which shows nothing.
         name="raw_slope",
         symbol="g_b",
         working=r"b_{\max} (1 - b_{\max})",

@@ -1,6 +1,7 @@
 """How the spread of q·k grows with d_k, and what dividing by √d_k does to it."""
 
 import numpy as np
+from pydantic import Field
 
 from grader.core.document import Figure, Spread
 from grader.core.draws import Draws
@@ -21,8 +22,8 @@ _VARIANCES = (0.5, 1, 2, 3, 4, 5)
 
 
 class Options(Params):
-    columns: Size = 3
-    unit_variance: bool = False
+    columns: Size = Field(3, description="How many values of d_k there are.")
+    unit_variance: bool = Field(False, description="Every entry has variance 1.")
 
 
 VARIANCE = Step(

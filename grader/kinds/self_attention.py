@@ -100,6 +100,5 @@ KIND = Kind(
         {"v_equals_k": True},
         {"mask": "causal", "labels": ["the", "cat", "sat"]},
         {"mask": "padding", "tokens": 4, "d_k": 3},
-        {"d_model": 4, "d_k": 4},
     ],
 )

@@ -27,9 +27,9 @@ from grader.steps.softmax import (
 
 class Options(Params):
     length: Size = 3
-    rows: Size = 1
+    rows: Size = Field(1, description="The number of rows of scores.")
     temperature: Annotated[float, Field(gt=0)] = 1
-    shift: bool = False  # large scores, from which the row's maximum is subtracted first
+    shift: bool = Field(False, description="Large scores, less each row's maximum first.")
 
 
 def _exponentials(options: Options) -> Step:
@@ -61,6 +61,18 @@ def _exponentials(options: Options) -> Step:
                 ),
             ),
         ]
+    if not options.shift:
+        mistakes.append(
+            Mistake(
+                "unwanted-shift",
+                lambda x: np.exp((x - np.max(x, axis=-1, keepdims=True)) / temperature),
+                N_(
+                    "The maximum was subtracted first. That leaves the weights as they are, but "
+                    "this step asks for the exponentials of the scores themselves."
+                ),
+                carries=False,
+            )
+        )
     if options.shift and options.rows > 1:
         mistakes.append(
             Mistake(

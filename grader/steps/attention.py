@@ -1,12 +1,13 @@
 """The steps from Q, K and V to the output, in order."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from grader.core.language import N_
-from grader.core.step import Mistake, Step, rewire
+from grader.core.step import Function, Mistake, Step, rewire
 from grader.steps.masking import (
     CAUSAL_OFF_BY_ONE_HINT,
     MASK_AFTER_SOFTMAX_HINT,
@@ -19,6 +20,36 @@ from grader.steps.scores import SCORES, UNWANTED_SCALING
 from grader.steps.softmax import WEIGHTS, softmax
 
 
+def _refilled(Q: Any, K: Any) -> Any:
+    if K.shape[-1] == K.shape[-2]:
+        raise ValueError("refilling a square K leaves it as it is, which is no-transpose")
+    return Q @ K.reshape(*K.shape[:-2], K.shape[-1], -1)
+
+
+def _without_exponentials(x: Any, mask: Any) -> Any:
+    kept = np.where(mask, x, 0.0)
+    return kept / np.sum(kept, axis=-1, keepdims=True)
+
+
+def _redone(step: Step, ways: Mapping[str, Function]) -> Step:
+    """The step with some of its mistakes as a person makes them, by code."""
+    return step.but(
+        mistakes=[replace(m, compute=ways.get(m.code, m.compute)) for m in step.mistakes]
+    )
+
+
+_SCORES = _redone(SCORES, {"reshape-as-transpose": _refilled})
+
+# A person leaves hidden keys out, where −∞ would give a program NaN.
+_MASKED_WEIGHTS = _redone(
+    WEIGHTS.using(x="masked"),
+    {
+        "no-exponential": _without_exponentials,
+        "wrong-axis": lambda masked, mask: np.where(mask, softmax(masked, -2), 0.0),
+    },
+)
+
+
 def attention_steps(scaled: bool = True, masked: bool = False) -> list[Step]:
     """They need Q, K, V and d_k, and with `masked` a `mask`.
 
@@ -27,15 +58,15 @@ def attention_steps(scaled: bool = True, masked: bool = False) -> list[Step]:
     logits, symbol = ("scaled", "S'") if scaled else ("scores", "S")
     if scaled:
         # Scaling one step early is a mix-up about what to write. Nobody then scales again.
-        steps = [SCORES.with_mistakes(replace(UNWANTED_SCALING, carries=False)), SCALED]
+        steps = [_SCORES.with_mistakes(replace(UNWANTED_SCALING, carries=False)), SCALED]
     else:
-        steps = [SCORES.with_mistakes(UNWANTED_SCALING)]
+        steps = [_SCORES.with_mistakes(UNWANTED_SCALING)]
     weights = WEIGHTS.but(working=rf"\mathrm{{softmax}}({symbol})")
     if masked:
         # Writing −∞ into the scores a step early is just as right.
         steps[-1] = steps[-1].but(accepts=[rewire(MASKED.compute, x=logits)])
         steps.append(MASKED.using(x=logits).but(working=rf"\mathrm{{mask}}({symbol})"))
-        weights = WEIGHTS.using(x="masked").but(
+        weights = _MASKED_WEIGHTS.but(
             working=r"\mathrm{softmax}(S'')",
             asks=N_("the attention weights $A$, by masking and then softmax along each row"),
         )

@@ -47,7 +47,7 @@ def head_projection(name: str) -> Step:
 CONCAT = Step(
     "concat",
     lambda heads: merge_heads(heads),
-    working=r"\mathrm{concat}(H_1, \dots, H_h)",
+    working=r"\mathrm{concat}(H^{(1)}, \dots, H^{(h)})",
     symbol="C",
     asks=N_("the heads side by side, $C$, one row for each token"),
     mistakes=[

@@ -21,8 +21,7 @@ def angles_of(
 ANGLES = Step(
     "angles",
     lambda position, d_model: angles_of(position, d_model),
-    working=r"p / 10000^{2i / d_{\text{model}}}",
-    symbol=r"\theta",
+    working=r"(\theta_0, \theta_1, \dots)",
     asks=N_(r"the angles $\theta_i$ in radians, one for each pair of entries"),
     line=lambda at, position, d_model: (
         rf"{tex(np.asarray(position)[at[:-1]])} / 10000^{{{2 * at[-1]} / {d_model}}}"
@@ -51,7 +50,6 @@ ENCODING = Step(
     "encoding",
     lambda angles: interleave(np.sin(angles), np.cos(angles)),
     working=r"(\sin \theta_0, \cos \theta_0, \sin \theta_1, \cos \theta_1, \dots)",
-    symbol=r"\mathrm{PE}",
     asks=N_("the encoding, with sines and cosines interleaved"),
     line=lambda at, angles: (
         (r"\cos" if at[-1] % 2 else r"\sin") + f"({tex(angles[(*at[:-1], at[-1] // 2)])})"

@@ -1,0 +1,30 @@
+"""All that a course's own kind or exercise needs. See docs/writing-a-kind.md.
+
+These names keep their meaning in every later release. Nothing else in the package is promised.
+"""
+
+from grader.core.definition import Argument, Definition, Group, Recipe
+from grader.core.draws import Draws
+from grader.core.exercise import CodeParams, Exercise
+from grader.core.kind import Given, Kind, Params, Size
+from grader.core.step import Mistake, Step
+from grader.core.symbolic import symbol
+from grader.steps.softmax import softmax
+
+__all__ = [
+    "Argument",
+    "CodeParams",
+    "Definition",
+    "Draws",
+    "Exercise",
+    "Given",
+    "Group",
+    "Kind",
+    "Mistake",
+    "Params",
+    "Recipe",
+    "Size",
+    "Step",
+    "softmax",
+    "symbol",
+]

@@ -1,0 +1,51 @@
+"""grader validate"""
+
+import click
+
+from grader.cli.console import counted, say, show
+from grader.core.document import Block, Document, Heading, Paragraph
+from grader.core.exercise import Task
+from grader.core.problem import Variant
+from grader.course.validating import Review, validate
+from grader.files.spec import find_spec, read_spec
+from grader.render.markdown import markdown_text
+from grader.render.sheets import question_blocks, solution_blocks
+
+
+@click.command("validate")
+@click.argument("spec_name", metavar="SPEC")
+@click.option("--strict", is_flag=True, help="Exit with 1 if there is a warning.")
+def command(spec_name: str, strict: bool) -> None:
+    """Check a spec, and report what its problems can reveal.
+
+    For each problem: how varied it is, the mistakes that it cannot reveal or tell apart, and
+    whether its allowance is loose or its tolerance unfair. Plugins are held to their contract.
+    Nothing is written.
+
+    \b
+    Example:
+      grader validate hw1.yaml
+    """
+    spec = read_spec(find_spec(spec_name))
+    reviews = validate(spec, _typeset)
+    show([block for review in reviews for block in _blocks(review)])
+    warnings = sum(len(review.warnings) for review in reviews)
+    verdict = counted(warnings, "warning") if warnings else "no warnings"
+    say()
+    say(f"{spec.id} can be generated: {counted(len(reviews), 'problem')}, {verdict}.")
+    if strict and warnings:
+        raise SystemExit(1)
+
+
+def _typeset(variant: Variant) -> str:
+    return markdown_text(Document("", [*question_blocks(variant), *solution_blocks(variant)]))
+
+
+def _blocks(review: Review) -> list[Block]:
+    problem = review.problem
+    name = problem.exercise.name if isinstance(problem, Task) else problem.kind.name
+    return [
+        Heading(f"{problem.id}  {name}", 2),
+        *(Paragraph([fact]) for fact in review.facts),
+        *(Paragraph([f"Warning: {warning}"], "carried") for warning in review.warnings),
+    ]
