@@ -8,6 +8,8 @@ import sys
 import time
 from collections import Counter
 
+import numpy as np
+
 from grader.core.starter import model_source
 from grader.marking.code.certify import certified_suite
 from grader.marking.code.diagnose import Reply, diagnose
@@ -134,6 +136,6 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    with Sandbox() as running:
+    with Sandbox() as running, np.errstate(all="ignore"):
         for part in sys.argv[1:] or PARTS:
             PARTS[part](running)

@@ -63,12 +63,15 @@ class Case:
             for i, (exact, scale) in enumerate(zip(self.expected, self.scales, strict=True))
         )
 
+    def fits(self, answer: Answer) -> bool:
+        return [each.shape for each in answer] == [each.shape for each in self.expected]
+
     def accepts(self, answer: Answer | None) -> bool:
         """Cell by cell. NaN is never right."""
-        if answer is None or len(answer) != len(self.expected):
+        if answer is None or not self.fits(answer):
             return False
         return all(
-            given.shape == exact.shape and np.abs(given - exact).max() <= allowance
+            np.abs(given - exact).max() <= allowance
             for given, exact, allowance in zip(answer, self.expected, self.allowances, strict=True)
         )
 

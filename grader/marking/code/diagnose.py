@@ -78,6 +78,8 @@ def _fits(suite: Suite, mutant: Mutant, answers: Sequence[tuple[Case, Answer]]) 
             if not prediction.matches(answer):
                 return False
             matched.append(prediction)
+        elif case.fits(answer) and not case.accepts(answer):
+            return False  # the mutant would have crashed, so these numbers have another cause
     return any(prediction.margin > CLEAR_MARGIN for prediction in matched)
 
 

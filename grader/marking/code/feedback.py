@@ -80,7 +80,9 @@ class Report:
             place = failure and (failure.kind, failure.exception, failure.location)
             if repeat := self._repeats(place or name, name):
                 return {**details, "message": repeat}
-            if not failure and name != main and main in self.attempt.failed:
+            # Where the maths is wrong for a known reason, a crash here is another fault.
+            apart = failure and main in self.diagnoses
+            if name != main and main in self.attempt.failed and not apart:
                 return {**details, "message": _("Mend {group} first.").format(group=main)}
         fresh = [code for code in codes if not self._repeats(code, name)]
         if codes and not fresh:

@@ -1,7 +1,7 @@
 """Follow-through: marking a function as if the student's earlier, faulty ones were right."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,8 @@ import numpy as np
 from grader.core.definition import LEADING, Definition
 from grader.core.exercise import Task
 from grader.core.graph import MISFIT
-from grader.marking.code.attempt import Attempt
+from grader.marking.code.attempt import Attempt, Trial
+from grader.marking.code.cases import Case
 from grader.sandbox.jobs import Argument, StandIn
 
 # A stand-in runs outside the sandbox, so the student's code must not choose how much it allocates.
@@ -55,25 +56,28 @@ def stand_in_for(task: Task, faulty: Attempt, stacks: bool) -> StandIn:
     return stand_in
 
 
-def carried_over(first: Attempt, second: Attempt, faulty: Mapping[str, object]) -> Attempt:
+def carried_over(first: Attempt, second: Attempt, faulty: Sequence[str]) -> Attempt:
     """`first`, with the groups that it failed as they went with stand-ins for `faulty`."""
     if second.forbidden:
         return first
-    retried = {case.group.name for case in second.trials}
-    carried = retried - second.failed
-    for case, trial in second.trials.items():
-        # No gradient passes through a stand-in. It is enough that the student's own code gave one.
-        if case.group.also_checks == "gradients" and trial.reply.right:
-            own = first.trials[case].result.gradients
-            if all(own.get(key) is not None for key in case.gradients) and (
-                first.forbidden or not first.trials[case].reply.right
-            ):
-                carried.add(case.group.name)
+    trials = {
+        case: _with_own_gradients(case, trial, first.trials[case])
+        for case, trial in second.trials.items()
+    }
+    carried = {case.group.name for case in trials} - Attempt(trials).failed
+    return Attempt({**first.trials, **trials}, carried=frozenset(carried), carried_from=faulty)
+
+
+def _with_own_gradients(case: Case, trial: Trial, own: Trial) -> Trial:
+    """No gradient passes through a stand-in, so gradients are judged by the first run."""
+    if not trial.wrong_gradients:
+        return trial
+    gradients, failure = own.result.gradients, own.result.gradient_failure
+    missing = [key for key in case.gradients if gradients.get(key) is None]
     return replace(
-        second,
-        trials={**first.trials, **second.trials},
-        carried=frozenset(carried),
-        carried_from=list(faulty),
+        trial,
+        result=replace(trial.result, gradients=gradients, gradient_failure=failure),
+        wrong_gradients=own.wrong_gradients or (missing if gradients or failure else ()),
     )
 
 

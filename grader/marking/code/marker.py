@@ -42,7 +42,7 @@ class _Marking:
 
     def codes(self, group: str) -> set[str]:
         diagnosis = self.diagnoses.get(group)
-        return {slip.mistake.code for slip in diagnosis.named} if diagnosis else set()
+        return {slip.mistake.code for slip in diagnosis.mutant} if diagnosis else set()
 
     def faulty_callees(self, earlier: Sequence["_Marking"]) -> list["_Marking"]:
         """The same exercise under another name is left out: calling it would be all the work."""
@@ -186,7 +186,17 @@ def _follow_through(markings: list[_Marking], program: Program, sandbox: Sandbox
         used = {name: way for name, way in each.stand_ins.items() if name in outcome.stood_in}
         each.stand_ins = used
         if used:
-            each.attempt = carried_over(each.attempt, attempt_from(cases, outcome), used)
+            # A function that only followed through itself is not where the mistake is.
+            culprits = [
+                name
+                for other in markings
+                if other.task.name in used
+                for name in (
+                    [other.task.name] if other.attempt.failed else other.attempt.carried_from
+                )
+            ]
+            second = attempt_from(cases, outcome)
+            each.attempt = carried_over(each.attempt, second, list(dict.fromkeys(culprits)))
 
 
 def _follow_through_modules(markings: list[_Marking]) -> None:

@@ -37,7 +37,7 @@ class Prediction:
     def margin(self) -> float:
         """How many allowances its worst finite cell is from right. Any wrong shape is far."""
         case = self._case
-        if self.shapes != [each.shape for each in case.expected]:
+        if not case.fits(self.answer):
             return np.inf if all(each.any() for each in self.finite) else 0.0
         parts = zip(self.answer, self.finite, case.expected, case.allowances, strict=True)
         return max(

@@ -228,6 +228,10 @@ BUGS = [
         ("integer-truncation", "weights @ V", "(weights @ V).astype(V.dtype)"),
         ("overflow", *OVERFLOWING),
         ("global-max-shift", SHIFT, " - x.max()"),
+        (
+            "reshape-as-transpose scaled-by-length",
+            *(SCORES, "Q @ K.reshape(K.shape[::-1])", SCALE, "scores / len(K) ** 0.5"),
+        ),
         ("no-scaling overflow", *UNSCALED, *OVERFLOWING),
         ("no-scaling wrong-axis", *UNSCALED, *along(0)),
         ("no-scaling wrong-axis overflow", *UNSCALED, *OVERFLOWING, *along(0)),

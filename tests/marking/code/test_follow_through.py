@@ -21,6 +21,7 @@ def test_one_bug_costs_once(sandbox, edit):
     first, *later = mark(sandbox, [SOFTMAX, ATTENTION, FUSED], edited(*edit))
     assert first.score < 1
     assert [(each.score, statuses(each)) for each in later] == [(1, {"follow_through"})] * 2
+    assert {name for part in later[1].parts for name in part.carried_from} == {"softmax"}
 
 
 def test_a_callers_own_bug_still_costs_and_is_the_one_named(sandbox):
@@ -94,3 +95,19 @@ def test_a_module_follows_through_from_a_function_or_another_module(sandbox, fir
     faulty, later = mark(sandbox, tasks, source)
     assert faulty.score <= 0.5
     assert (later.score, statuses(later)) == (1, {"follow_through"})
+
+
+@pytest.mark.parametrize(
+    ("faulty", "caller", "lost"),
+    [
+        ("raise NotImplementedError", "self.W_V(X)", []),
+        ("powers = x", "self.W_V(X)", []),
+        ("powers = x", "self.W_V(X).detach()", [("gradients", ["detached-gradient"])]),
+    ],
+)
+def test_a_stand_in_is_not_blamed_on_the_callers_gradients(sandbox, faulty, caller, lost):
+    tasks = [task("softmax", {"backend": "torch"}), task("SelfAttention")]
+    skip_without_torch(*tasks)
+    source = model_source(tasks).replace("return powers", f"{faulty}; return powers")
+    later = mark(sandbox, tasks, source.replace("self.W_V(X)", caller))[1]
+    assert [(part.name, part.mistakes) for part in later.parts if not part.score] == lost
