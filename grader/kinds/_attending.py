@@ -108,7 +108,7 @@ def heatmap(caption: str, cells: Array, queries: Sequence[str], keys: Sequence[s
 
 def heatmaps(values: Values, queries: Sequence[str], keys: Sequence[str]) -> list[Figure]:
     return [
-        heatmap(_("Scores"), values["scores"], queries, keys),
+        heatmap(_("Raw scores"), values["scores"], queries, keys),
         heatmap(_("Attention weights"), values["weights"], queries, keys),
     ]
 
