@@ -40,11 +40,12 @@ def check_problem(problem: Problem, render: Callable[[Variant], object]) -> None
     _check_text(problem)
     for number in range(_VARIANTS):
         _check_sampler(problem, number)
-        _check_steps(Variant(problem, _sampled(problem, number)))
+        variant = Variant(problem, _sampled(problem, number))
+        _check_steps(variant)
+        _check_mistakes(variant)
     certifier = Certifier(problem)
     for number in range(_VARIANTS):
         variant = certifier.draw(Draws("contract", str(number)))
-        _check_mistakes(variant)
         _check_marks(variant)
         render(variant)
 

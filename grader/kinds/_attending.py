@@ -21,7 +21,7 @@ from grader.steps.masking import CAUSAL_MASK, LOOKING_AHEAD, PADDING_MASK
 class AttendingOptions(Params):
     scaled: bool = Field(True, description="Divide the scores by √d_k.")
     mask: Literal["none", "causal", "padding"] = Field(
-        "none", description="`padding` adds the given `padding`: how many keys at the end to hide."
+        "none", description="Padding hides the last keys, as many as the given `padding` says."
     )
     labels: tuple[str, ...] = Field((), description="A word for each key, to label rows with.")
 

@@ -82,6 +82,7 @@ COSINE = Step(
     symbol=r"\cos \theta",
     asks=N_("the cosine of the angle between $q$ and $k$"),
     line=lambda dot, norms: rf"\frac{{{tex(dot)}}}{{{tex(norms[0])} \cdot {tex(norms[1])}}}",
+    routes=[lambda q, k, norms: np.sum((q / norms[0]) * (k / norms[1]))],
     pleasant=lambda cosine: 0.05 < abs(cosine) < 0.99,
     mistakes=[
         Mistake(

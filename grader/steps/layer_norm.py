@@ -16,6 +16,9 @@ NORMALIZED = Step(
     line=lambda at, deviations, variance, eps: (
         rf"\frac{{{tex(deviations[at])}}}{{\sqrt{{{tex(variance[at[:-1]])} + {tex(eps)}}}}}"
     ),
+    routes=[
+        lambda deviations, variance, eps: deviations * (1 / np.sqrt(variance[..., None] + eps))
+    ],
     mistakes=[
         Mistake(
             "variance-for-std",
