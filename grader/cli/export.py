@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _QUIZZES = ("moodle", "canvas")
 _DEFAULT_VARIANTS = 20
+_PHP_UPLOAD_MEGABYTES = 2  # the limit of a site that has not raised it
 
 
 @click.command("export")
@@ -127,6 +128,9 @@ def _moodle(course: Course, out: Path, variants: int) -> None:
     marks = ", ".join(f"{p} {number_text(points, 2)}" for p, points in report.points.items())
     say(f"Import {out} into a question bank as Moodle XML.")
     say(f"Add one random question from each category, with these marks: {marks}.")
+    if (megabytes := out.stat().st_size / 1e6) > _PHP_UPLOAD_MEGABYTES:
+        size = f"The file has {megabytes:.1f} MB."
+        report.notes.append(f"{size} If that is over your site's limit, lower --variants.")
     _tell_of_quiz(report)
 
 

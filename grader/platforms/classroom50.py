@@ -46,7 +46,7 @@ def classroom_files(course: Course, installation: Installation) -> Files:
         "spec.yaml": yaml.emit(yaml.parse(spec.source.text), allow_unicode=True),
         SEALS: json_text(Seals(seals=sorted(seals) if spec.by_hand else [])),
         **inside(PLUGIN_FOLDER, {name: each.source for name, each in spec.source.plugins.items()}),
-        **installation.files(spec),
+        **installation.files(spec, folder="wheel"),  # Publishing may skip a hidden one.
     }
     starter = student_setup(spec, installation, brings_own=True)
     return inside("autograder", bundle) | inside("template", starter)

@@ -21,15 +21,21 @@ class Installation:
         if self.torch_index is not None:
             _check_url(self.torch_index, "--torch-index", ("https", "file"))
 
-    def files(self, spec: Assignment, with_solutions: bool = False) -> Files:
+    def files(
+        self, spec: Assignment, with_solutions: bool = False, folder: str = ".grader"
+    ) -> Files:
+        """The wheel's `folder` is hidden by default, so that `submit` and `grade` pass over it."""
         extras = "[torch]" if needs_torch(spec) else ""
         index = f"--extra-index-url {self.torch_index}\n" if extras and self.torch_index else ""
         if self.git_url:
-            requirement = f"{DISTRIBUTION}{extras} @ git+{self.git_url.removeprefix('git+')}"
-            return {"requirements.txt": f"{index}{requirement}\n"}
+            # Older releases of pip refuse a URL without a host.
+            url = re.sub("^file:///", "file://localhost/", self.git_url.removeprefix("git+"))
+            return {"requirements.txt": f"{index}{DISTRIBUTION}{extras} @ git+{url}\n"}
         name, wheel = build_wheel(with_solutions)
-        # In a hidden folder, which `submit` and `grade` pass over.
-        return {"requirements.txt": f"{index}./.grader/{name}{extras}\n", f".grader/{name}": wheel}
+        return {
+            "requirements.txt": f"{index}./{folder}/{name}{extras}\n",
+            f"{folder}/{name}": wheel,
+        }
 
 
 def needs_torch(spec: Assignment) -> bool:

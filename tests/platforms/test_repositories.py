@@ -149,9 +149,15 @@ def test_the_instructors_workflow_grades_by_the_key_and_the_servers_time(tmp_pat
     log = "".join(step.stdout + step.stderr for step in steps)
     grades = csv.DictReader(io.StringIO((instructor / "results/grades.csv").read_text("utf-8-sig")))
     assert {row["student"]: row["score"] for row in grades} == {
-        "ada": "4", "bo": "3.6", "ed": "4", "flo": "4",
-        "cy": "", "di": "", "gus": "",
+        "ada": "4",
+        "bo": "3.6",
+        "ed": "4",
+        "flo": "4",
+        "cy": "",
+        "di": "",
+        "gus": "",
     }
+    assert (instructor / "report/index.html").is_file()
     assert any(step.returncode for step in steps) and "canary" not in log
     for trouble in ("di: school/hw1-di: git clone", "no time for ed", "helper.py: This is a link"):
         assert trouble in log
@@ -219,6 +225,12 @@ def test_an_export_goes_neither_among_other_files_nor_to_students(tmp_path, out)
 )
 def test_a_git_url_with_a_secret_or_a_second_meaning_is_refused(tmp_path, url):
     assert "--git-url" in export(make_course(tmp_path), "github", "--git-url", url, exit_code=2)
+
+
+def test_a_local_git_url_is_given_the_host_that_pip_wants(tmp_path):
+    export(make_course(tmp_path), "gitlab", "--git-url", "git+file:///srv/g.git@v1")
+    requirement = (tmp_path / "out/instructor/requirements.txt").read_text()
+    assert requirement == "attention-grader @ git+file://localhost/srv/g.git@v1\n"
 
 
 def test_torch_is_installed_only_where_an_exercise_needs_it(tmp_path):

@@ -46,11 +46,13 @@ jobs:
           echo "::stop-commands::$fence"
           trap 'echo "::$fence::"' EXIT
           grader grade course submissions --times times.csv --out results 2>&1
+          grader report results --out report 2>&1
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && hashFiles('results/class.json') != '' }}
         with:
           name: results
           path: |
             results
+            report
             submissions
             times.csv

@@ -21,7 +21,8 @@ grade:
     - test -f times.csv
     - unset STUDENT_REPOSITORIES_TOKEN
     - grader grade course submissions --times times.csv --out results
+    - grader report results --out report
     - exit "$fetched"
   artifacts:
     when: always
-    paths: [results, submissions, times.csv]
+    paths: [results, report, submissions, times.csv]
