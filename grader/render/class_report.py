@@ -123,7 +123,7 @@ def _flags(summary: ClassResult) -> list[tuple[str, list[Notice]]]:
 def _words() -> dict[str, str]:
     """The template's text, kept here where the catalogs' tests look for it."""
     return {
-        "scores": _("Scores"),
+        "rarer": _("Rarer mistakes"),
         "axis": _("Students, by their share of the marks"),
         "teach": _("What to teach again"),
         "no_mistakes": _("Nobody made a mistake that the grader knows."),

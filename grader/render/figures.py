@@ -13,8 +13,8 @@ from grader.render.svg import Drawing, shortened, text_width
 BLUE, ORANGE = "#2f6fbd", "#e8a04c"
 
 _SERIES = (ORANGE, BLUE, "#3f9d78", "#a368b8", "#c8553d", "#7d8794")
-_CURVES = (BLUE, "#d9822b", "#3f9d78", "#a368b8", "#c8553d", "#7d8794")
-_DASHES = ("none", "7 3", "2 3", "9 3 2 3")
+_LIGHT_BLUE = "#5b8fd0"
+_CELL = 8
 _PALE, _DEEP_BLUE, _DEEP_ORANGE = (240, 244, 250), (24, 78, 150), (222, 134, 44)
 _MASKED = "#d5d8dd"
 _DARK_INK = "#14202e"
@@ -107,82 +107,78 @@ def _bars(bars: Bars) -> Drawing:
 
 def _shape_flow(flow: ShapeFlow) -> Drawing:
     """Each array is drawn as its own grid of cells, so that the shapes can be seen to fit."""
-    shapes = [shape for stage in flow.stages for _name, shape in stage]
-    cell = min(9.0, 54 / max((size for shape in shapes for size in shape[-2:]), default=1))
-    widths = [max((_extent(*box, cell)[0] for box in stage), default=0) for stage in flow.stages]
-    heights = [sum(_extent(*box, cell)[1] for box in stage) for stage in flow.stages]
-    arrow = 30
+    sizes = [size for stage in flow.stages for _name, shape in stage for size in shape[-2:]]
+    is_gridded = max(sizes, default=1) <= _MOST_NUMBERED_CELLS
+    stages = [[_Array(name, shape, is_gridded) for name, shape in stage] for stage in flow.stages]
+    widths = [max((array.room[0] for array in stage), default=0) for stage in stages]
+    heights = [sum(array.room[1] for array in stage) for stage in stages]
+    arrow = 26
     drawing = Drawing(sum(widths) + arrow * max(len(widths) - 1, 0), max(heights, default=1))
     x, middle = 0.0, drawing.height / 2
-    for number, (stage, width, height) in enumerate(zip(flow.stages, widths, heights, strict=True)):
+    for number, (stage, width, height) in enumerate(zip(stages, widths, heights, strict=True)):
         if number:
-            level, tip = middle - 12, x - 5
-            drawing.line([(x - arrow + 5, level), (tip, level)], width=1.4)
+            level, tip = middle - 2, x - 4
+            drawing.line([(x - arrow + 4, level), (tip, level)], width=1.4)
             drawing.line([(tip - 5, level - 4), (tip, level), (tip - 5, level + 4)], width=1.4)
         y = middle - height / 2
-        for name, shape in stage:
-            colour = ORANGE if number == len(widths) - 1 else "#6b9bd6"
-            _array(drawing, (x + width / 2, y), shape, cell, colour)
-            y += _extent(name, shape, cell)[1]
-            drawing.text((x + width / 2, y - 15), _shape_label(name, shape))
+        for array in stage:
+            array.draw(drawing, x + width / 2, y, ORANGE if stage is stages[-1] else _LIGHT_BLUE)
+            y += array.room[1]
         x += width + arrow
     return drawing
 
 
-def _shape_label(name: str, shape: Sequence[int]) -> str:
-    return f"{shortened(name)} {'×'.join(map(str, shape))}".strip()
+class _Array:
+    """A stack of matrices under its name and over its shape. Large ones are not to scale."""
 
+    def __init__(self, name: str, shape: Sequence[int], is_gridded: bool) -> None:
+        *stack, self._rows, self._columns = (1, 1, *shape)
+        self._name, self._shape = shortened(name), "×".join(map(str, shape))
+        self._layers = min(max(math.prod(stack), 1), 3)
+        self._is_gridded = is_gridded
+        self._width, self._height = (
+            _CELL * size if is_gridded else 6 + 5 * math.log2(max(size, 1))
+            for size in (self._columns, self._rows)
+        )
+        self._depth = 4 * (self._layers - 1)
+        widest = max(self._width + self._depth, text_width(self._name), text_width(self._shape, 11))
+        self.room = widest + 2, self._height + self._depth + 40
 
-def _layers(shape: Sequence[int]) -> tuple[int, int, int]:
-    *stack, rows, columns = (1, 1, *shape)
-    return min(math.prod(stack), 4), rows, columns
-
-
-def _extent(name: str, shape: Sequence[int], cell: float) -> tuple[float, float]:
-    layers, rows, columns = _layers(shape)
-    depth = 4 * (layers - 1)
-    width = max(columns * cell + depth, text_width(_shape_label(name, shape)))
-    return width, max(rows * cell, 2) + depth + 28
-
-
-def _array(
-    drawing: Drawing, top: tuple[float, float], shape: Sequence[int], cell: float, colour: str
-) -> None:
-    layers, rows, columns = _layers(shape)
-    width, height = max(columns * cell, 2), max(rows * cell, 2)
-    for layer in range(layers):
-        x, y = top[0] - width / 2 + 2 * (layers - 1) - 4 * layer, top[1] + 1 + 4 * layer
-        drawing.box((x - 0.8, y - 0.8), width + 1.6, height + 1.6, "#fff", 1.5)
-        drawing.box((x, y), width, height, colour, 1)
-    if cell >= 4:
-        for row in range(1, rows):
-            drawing.line([(x, y + row * cell), (x + width, y + row * cell)], "#fff", 0.8)
-        for column in range(1, columns):
-            drawing.line([(x + column * cell, y), (x + column * cell, y + height)], "#fff", 0.8)
+    def draw(self, drawing: Drawing, centre: float, top: float, colour: str) -> None:
+        width, height = self._width, self._height
+        drawing.text((centre, top + 8), self._name)
+        for layer in range(self._layers):
+            x, y = centre + (self._depth - width) / 2 - 4 * layer, top + 18 + 4 * layer
+            drawing.box((x - 0.8, y - 0.8), width + 1.6, height + 1.6, "#fff", 1.5)
+            drawing.box((x, y), width, height, colour, 1)
+        if self._is_gridded:
+            for down in range(_CELL, self._rows * _CELL, _CELL):
+                drawing.line([(x, y + down), (x + width, y + down)], "#fff", 0.8)
+            for across in range(_CELL, self._columns * _CELL, _CELL):
+                drawing.line([(x + across, y), (x + across, y + height)], "#fff", 0.8)
+        drawing.text((centre, y + height + 10), self._shape, size=11)
 
 
 def _spread(spread: Spread) -> Drawing:
+    """One curve under another, all as high as each other, so that only their widths differ."""
     curves = [(label, std) for label, std in spread.curves if 0 < std < math.inf]
-    if len(curves) > len(_CURVES):
-        curves = [curves[round(i)] for i in np.linspace(0, len(curves) - 1, len(_CURVES))]
-    deviations = [std for _label, std in curves] or [1.0]
-    reach, narrowest = 3 * max(deviations), min(deviations)
-    top = 8 + 17 * len(curves)
-    drawing = Drawing(340, top + 142)
-    centre, floor, scale = 170, top + 118, 160 / reach
-    for number, (label, std) in enumerate(curves):
-        colour, dashes = _CURVES[number], _DASHES[number % len(_DASHES)]
+    reach = 3 * max((std for _label, std in curves), default=1.0)
+    pitch, half = 42, 170
+    bottom = pitch * len(curves)
+    drawing = Drawing(2 * half + 24, bottom + 24)
+    centre, scale = half + 12, half / reach
+    for number, (label, std) in enumerate(curves, 1):
+        floor = pitch * number
         xs = np.linspace(-1, 1, 61) * min(4 * std, reach)
-        ys = floor - 114 * narrowest / std * np.exp(-0.5 * (xs / std) ** 2)
-        drawing.line(zip(centre + xs * scale, ys, strict=True), colour, 1.8, dashes, filled=True)
-        level = 9 + 17 * number
-        drawing.line([(84, level), (110, level)], colour, 1.8, dashes)
-        drawing.text((117, level), f"{shortened(label, 22)}, σ = {_number(std)}", "start")
-    drawing.line([(centre - 160, floor), (centre + 160, floor)])
+        ys = floor - (pitch - 8) * np.exp(-0.5 * (xs / std) ** 2)
+        drawing.line([(centre - half, floor), (centre + half, floor)])
+        drawing.line(zip(centre + xs * scale, ys, strict=True), _LIGHT_BLUE, 1.8, filled=True)
+        drawing.text((centre - half, floor - 20), shortened(label), "start")
+        drawing.text((centre + half, floor - 20), f"σ = {_number(std)}", "end")
     magnitude = 10.0 ** math.floor(math.log10(reach / 2))
     tick = max(step * magnitude for step in (1, 2, 5) if step * magnitude <= reach / 2 * 1.001)
     for count in range(-int(reach / tick), int(reach / tick) + 1):
         x = centre + count * tick * scale
-        drawing.line([(x, floor), (x, floor + 4)])
-        drawing.text((x, floor + 14), typeset_cell(f"{count * tick:g}"), size=11)
+        drawing.line([(x, bottom), (x, bottom + 4)])
+        drawing.text((x, bottom + 14), typeset_cell(f"{count * tick:g}"), size=11)
     return drawing

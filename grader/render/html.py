@@ -1,6 +1,7 @@
 """A document as HTML: a whole page that works offline, or a fragment for someone else's page."""
 
 import html
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +26,7 @@ from grader.core.language import Language, _, speaking
 from grader.core.wrapping import visible
 from grader.render.figures import drawing_of
 from grader.render.layout import Item, Part, Row, Section, arranged, is_number, typeset_cell
-from grader.render.mathml import aligned_mathml, inline_mathml
+from grader.render.mathml import aligned_mathml, inline_mathml, mathml_content
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -122,14 +123,14 @@ class _Writer:
             case Table():
                 return _table(item)
         assert isinstance(item, Figure)
-        caption = f"<figcaption>{escaped(item.caption)}</figcaption>"
+        caption = f"<figcaption>{_subscripted(item.caption)}</figcaption>"
         return f"<figure>{drawing_of(item).markup(item.caption)}{caption}</figure>"
 
     def _section(self, section: Section) -> str:
         heading, body = section.heading, self.items(section.items)
         level = min(max(heading.level, 2), 6)
         label, gap, rest = heading.text.partition("  ")
-        text = f"<b>{escaped(label)}</b> {escaped(rest)}" if gap else escaped(label)
+        text = f"<b>{escaped(label)}</b> {_subscripted(rest)}" if gap else escaped(label)
         aside = f" <small>{escaped(heading.aside)}</small>" if heading.aside else ""
         title = f"<h{level}><span>{text}</span>{aside}</h{level}>"
         if heading.folded and self.styled:
@@ -143,13 +144,18 @@ class _Writer:
         return f'<div class="working">{cells}</div>'
 
     def _verdict(self, verdict: Verdict) -> str:
+        about = "".join(map(_span, verdict.about))
         return (
             f'<div class="verdict {verdict.tone}"><p class="line">'
             f"<b>{_SIGNS[verdict.tone]} {escaped(verdict.label)}</b> "
-            f"<span><code>{escaped(verdict.name)}</code> {''.join(map(_span, verdict.about))}</span> "
+            f"<code>{escaped(verdict.name)}</code> <span>{about}</span> "
             f"<small>{escaped(verdict.mark)}</small></p>"
             f"{self.items(arranged(verdict.details))}</div>"
         )
+
+
+def _subscripted(title: str) -> str:
+    return re.sub(r"(?a)\bd_([kv])\b", r"<i>d<sub>\1</sub></i>", escaped(title))
 
 
 def _span(span: Span) -> str:
@@ -176,7 +182,10 @@ def _matrix(matrix: Matrix) -> str:
         line = "".join(_cell(text, (row, c) in matrix.marked) for c, text in enumerate(cells))
         label = "".join(f"<th>{escaped(text)}</th>" for text in matrix.row_labels[row : row + 1])
         rows.append(f"<tr>{opening}{line}{closing}{label}</tr>")
-    return _named(matrix.symbol, f'<table class="matrix">{"".join(rows)}</table>')
+    # The stylesheet shrinks the numbers of a matrix that would not fit.
+    width = sum(max(map(len, column)) + 1 for column in zip(*matrix.cells, strict=True))
+    table = f'<table class="matrix" style="--characters: {width}">{"".join(rows)}</table>'
+    return _named(matrix.symbol, table)
 
 
 def _cell(text: str, is_marked: bool) -> str:
@@ -200,9 +209,8 @@ def _bare_matrix(matrix: Matrix) -> str:
         body = f"<mrow><mo>[</mo>{body}<mo>]</mo></mrow>"
     if matrix.row_labels:
         body += table([f"<mtext>{escaped(label)}</mtext>"] for label in matrix.row_labels)
-    name = inline_mathml(matrix.symbol + " =") if matrix.symbol else ""
-    whole = f"{name.replace('<wbr>', '')}<math>{body}</math>"
-    return whole.replace("</math><math>", "")
+    name = f"{mathml_content(matrix.symbol)}<mo>=</mo>" if matrix.symbol else ""
+    return f"<math>{name}{body}</math>"
 
 
 def _table(table: Table) -> str:

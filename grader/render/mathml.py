@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
-from grader.render.maths import Node, pieces, sides
+from grader.render.maths import PRIMES, Node, inline_pieces, parse, sides
 
 _LEAVES = {
     "letter": "<mi>{}</mi>",
@@ -20,7 +20,7 @@ _LEAVES = {
 
 @lru_cache(maxsize=4096)
 def inline_mathml(latex: str) -> str:
-    return _line(pieces(latex), "<math>")
+    return _line(inline_pieces(latex), "<math>")
 
 
 @lru_cache(maxsize=4096)
@@ -28,6 +28,12 @@ def aligned_mathml(latex: str) -> tuple[str, str]:
     """A line of working, before and from its first relation."""
     left, right = (_line(side, '<math displaystyle="true">') for side in sides(latex))
     return left, right
+
+
+@lru_cache(maxsize=4096)
+def mathml_content(latex: str) -> str:
+    """For the inside of a larger <math>."""
+    return _markup(parse(latex))
 
 
 def _line(line: Sequence[Node], opening: str) -> str:
@@ -46,6 +52,11 @@ def _markup(node: Node) -> str:
         return f'<mi mathvariant="normal">{text}</mi>' if len(text) == 1 else f"<mi>{text}</mi>"
     if node.kind in _LEAVES:
         return _LEAVES[node.kind].format(text)
+    if node.kind in ("sup", "subsup") and node.children[-1].text in PRIMES:
+        # Fonts raise a prime already. As a script, Chromium would raise it again.
+        base, *below, primes = map(_markup, node.children)
+        primed = f"<mrow>{base}{primes}</mrow>"
+        return f"<msub>{primed}{below[0]}</msub>" if below else primed
     if node.kind == "table":
         rows = ("".join(f"<mtd>{_markup(c)}</mtd>" for c in row.children) for row in node.children)
         return "<mtable>" + "".join(f"<mtr>{row}</mtr>" for row in rows) + "</mtable>"

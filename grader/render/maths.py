@@ -12,8 +12,9 @@ Leaf = Literal["letter", "word", "number", "text", "space", "operator", "sign", 
 Branch = Literal["row", "frac", "sqrt", "root", "sub", "sup", "subsup", "over", "under", "table"]
 
 # In characters. Anything longer must be able to break, or it would not fit a phone.
-LONGEST_UNBROKEN = 26
+_LONGEST_UNBROKEN = 26
 
+PRIMES = {"′": 1, "″": 2, "‴": 3}
 RELATIONS = frozenset("=≈<>≤≥≠→∼")
 _OPENING, _CLOSING = frozenset("([{⟨⌈⌊"), frozenset(")]}⟩⌉⌋")
 _BREAKS = RELATIONS | frozenset("+−")
@@ -75,12 +76,20 @@ def pieces(latex: str) -> list[Node]:
     return [Node("row", children=tuple(row)) for row in rows if row]
 
 
+def inline_pieces(latex: str) -> list[Node]:
+    """Within a sentence, short maths is not broken at all."""
+    line = pieces(latex)
+    if 0 < sum(piece.length for piece in line) <= _LONGEST_UNBROKEN:
+        return [Node("row", children=tuple(node for piece in line for node in piece.children))]
+    return line
+
+
 def sides(latex: str) -> tuple[list[Node], list[Node]]:
     """The pieces before the first relation, and the rest. Lines of working align there."""
     line = pieces(latex)
     for position, piece in enumerate(line):
         if piece.children[0].text in RELATIONS:
-            if sum(each.length for each in line[:position]) <= LONGEST_UNBROKEN / 2:
+            if sum(each.length for each in line[:position]) <= _LONGEST_UNBROKEN / 2:
                 return line[:position], line[position:]
             break
     return [], line
@@ -92,7 +101,7 @@ def _end_of_short_group(nodes: Sequence[Node], start: int) -> int:
         bracket = node.children[0] if node.kind in ("sup", "sub") else node
         depth += (bracket.text in _OPENING) - (bracket.text in _CLOSING)
         length += node.length
-        if length > LONGEST_UNBROKEN:
+        if length > _LONGEST_UNBROKEN:
             break
         if depth == 0:
             return position
@@ -101,10 +110,16 @@ def _end_of_short_group(nodes: Sequence[Node], start: int) -> int:
 
 def _opened_up(node: Node) -> Iterator[Node]:
     """Long fractions and roots are written along the line, where they can break."""
-    is_long = node.length > LONGEST_UNBROKEN
+    is_long = node.length > _LONGEST_UNBROKEN
     if node.kind == "row" and (is_long or not any(c.kind == "tall" for c in node.children)):
-        for child in node.children:
-            yield from _opened_up(replace(child, kind="fence") if child.kind == "tall" else child)
+        padded = [Node("operator", "="), *node.children, Node("operator", "=")]
+        for before, child, after in zip(padded, node.children, padded[2:], strict=False):
+            if child.kind == "frac" and not {before.text, after.text} <= _BREAKS:
+                yield from _bracketed(child)  # With a slash, it would bind to its neighbour.
+            else:
+                yield from _opened_up(
+                    replace(child, kind="fence") if child.kind == "tall" else child
+                )
     elif is_long and node.kind == "frac":
         yield from _bracketed(node.children[0])
         yield Node("operator", "/")

@@ -59,7 +59,9 @@ def print_course(
             raise GraderFault(f"The process that was printing the sheets of {student.id} died.")
         typeset.append(data)
         progress(len(typeset), total)
-    volumes = list(zip(bound, zip(*typeset, strict=True), strict=False))
+    if not bound:
+        return []
+    volumes = list(zip(bound, zip(*typeset, strict=True), strict=True))
     for done, (volume, outcome) in enumerate(pool.map(_Binder(printing), volumes, len(bound)), 1):
         if isinstance(outcome, Lost):
             message = "died, perhaps for lack of memory. Each student's own file is complete."

@@ -46,14 +46,13 @@ class Drawing:
         points: Iterable[Point],
         colour: str = INK,
         width: float = 1,
-        dashes: str = "none",
         filled: bool = False,
     ) -> None:
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         faint = ' stroke-opacity="0.45"' if colour == INK else ""
         self.shapes.append(
-            f'<polyline points="{path}" fill="{colour if filled else "none"}" fill-opacity="0.1" '
-            f'stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}" '
+            f'<polyline points="{path}" fill="{colour if filled else "none"}" fill-opacity="0.25" '
+            f'stroke="{colour}" stroke-width="{width}" '
             f'stroke-linejoin="round"{faint}/>'
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from grader.render.maths import LONGEST_UNBROKEN, Node, pieces, sides
+from grader.render.maths import PRIMES, Node, inline_pieces, sides
 
 _BRANCHES = {
     "frac": "frac({0}, {1})",
@@ -22,10 +22,10 @@ _ACCENTS = {"¯": "overline", "―": "overline", "^": "hat", "~": "tilde", "→"
 
 @lru_cache(maxsize=4096)
 def inline_typst(latex: str) -> str:
-    line = pieces(latex)
+    line = inline_pieces(latex)
     source = " ".join(map(_source, line))
-    is_short = len(line) > 1 and sum(piece.length for piece in line) <= LONGEST_UNBROKEN
-    return f"#box(${source}$)" if is_short else source
+    has_operators = len(line) == 1 and any(node.kind == "operator" for node in line[0].children)
+    return f"#box(${source}$)" if has_operators else source
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ def _source(node: Node) -> str:
     if node.kind == "row":
         inside = " ".join(parts) or '#""'
         return f"lr({inside})" if any(c.kind == "tall" for c in node.children) else inside
+    if node.kind in ("sup", "subsup") and (primes := PRIMES.get(node.children[-1].text)):
+        parts[-1] = f"primes(#{primes})"
     if node.kind == "table":
         rows = (", ".join(map(_source, row.children)) for row in node.children)
         return f"mat(delim: #none, {'; '.join(rows)})"
@@ -68,11 +70,9 @@ def _leaf(node: Node) -> str:
     text = node.text
     if node.kind == "space":
         return "thin"
-    if text and set(text) <= set("′″‴"):
-        return f"primes(#{sum('′″‴'.index(mark) + 1 for mark in text)})"
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) or (node.kind == "letter" and text.isascii()):
         return text
-    if node.kind in ("word", "text", "number"):
+    if node.kind in ("word", "text", "number") and text not in PRIMES:
         # Typst would set spaces around plain text, but not around the name of a function.
         quoted = f'"{re.sub("[^A-Za-z0-9]", _escaped, text)}"'
         return f"op({quoted})" if len(text) > 1 else f"upright({quoted})"

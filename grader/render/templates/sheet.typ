@@ -15,12 +15,15 @@
 #show heading: set text(size: 12.5pt)
 
 #let maths(source) = eval(source, mode: "math")
+#let subscripted(body) = {
+  show regex("\\bd_[kv]"): found => [_d_#sub(typographic: false, emph(found.text.last()))]
+  body
+}
 #let small(body) = text(size: 9pt, fill: muted, body)
 
 // Boxes side by side, in as many rows as they need. They wrap as the words of a line do.
-#let flow(boxes, baseline: 50%) = {
-  set par(leading: 1em)
-  par(boxes.map(box.with(baseline: baseline)).join(h(20pt, weak: true)))
+#let flow(boxes, baseline: 50%, leading: 1em) = {
+  par(leading: leading, boxes.map(box.with(baseline: baseline)).join(h(20pt, weak: true)))
 }
 
 #let named(symbol, body) = if symbol == "" { body } else {
@@ -63,8 +66,8 @@
 #let picture(it) = {
   let svg = it.svg.replace("@fonts@", serif.map(name => "'" + name + "'").join(", "))
   let width = it.width * 1pt
-  box(width: calc.max(width, 110pt), align(center, stack(
-    spacing: 6pt, image(bytes(svg), format: "svg", width: width), small(it.caption),
+  box(width: calc.max(width, calc.min(it.caption.len() * 4.2pt, 190pt)), align(center, stack(
+    spacing: 6pt, image(bytes(svg), format: "svg", width: width), small(subscripted(it.caption)),
   )))
 }
 
@@ -80,11 +83,13 @@
 #let working(it) = {
   show math.equation.where(block: true): set align(left)
   show math.equation.where(block: true): set block(spacing: 0pt)
+  set par(leading: 0.62em)
   let column(source) = math.equation(block: true, maths(source))
   grid(columns: (auto,) * it.columns.len(), column-gutter: 2.4em, ..it.columns.map(column))
 }
 
 #let long-line(it) = {
+  set par(leading: 0.62em)
   set text(top-edge: "bounds", bottom-edge: "bounds")
   let pieces = it.pieces.map(piece => box(maths("display(" + piece + ")")))
   par(hanging-indent: 3em, pieces.join(sym.zws))
@@ -97,7 +102,7 @@
   if it.is == "section" {
     block(above: 2em, sticky: true, stroke: (bottom: 0.8pt), inset: (bottom: 5pt), grid(
       columns: (1fr, auto), column-gutter: 1em, align: bottom,
-      heading({ if it.label != "" { text(fill: accent, it.label) + h(0.7em) }; it.title }),
+      heading({ if it.label != "" { text(fill: accent, it.label) + h(0.7em) }; subscripted(it.title) }),
       text(size: 10pt, fill: muted, it.aside),
     ))
     // A worksheet's problem holds together. Elsewhere, the question holds to what follows it.
@@ -119,12 +124,12 @@
   } else if it.is == "part" {
     piece(above: 1.4em, sticky: true, paragraph(it.request))
     for (number, each) in it.items.enumerate(start: 1) {
-      item(each, holds: number == 1 and it.items.len() > 1, indent: 1.4em)
+      item(each, holds: number < it.items.len() and each.is != "long-line", indent: 1.4em)
     }
   } else if it.is == "row" {
     piece(spacing: 1em, flow(it.items.map(tile)))
   } else if it.is == "figures" {
-    piece(above: 1.6em, align(center, flow(it.items.map(tile), baseline: 0%)))
+    piece(above: 1.6em, align(center, flow(it.items.map(tile), baseline: 0%, leading: 1.8em)))
   } else if it.is == "paragraph" {
     piece(paragraph(it))
   } else if it.is == "working" {
