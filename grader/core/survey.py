@@ -91,6 +91,8 @@ class Survey:
         rows = rows.reshape(len(rows), exact.size)
         # A mistake that divides by zero, or by float noise, gives no answer to recognize.
         rows[~(np.abs(rows) < 1e14).all(axis=1)] = np.nan
+        # Nor do zeros, which are never given a name.
+        rows[(np.abs(rows) < 2 * unit).all(axis=1)] = np.nan
         # Twice the reach, because whoever makes the mistake rounds as well.
         margin = 2 * self.variant.allowance(name).reach(exact).reshape(-1) + 0.999 * unit
         first, second = checkpoint.pairs

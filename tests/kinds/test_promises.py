@@ -192,7 +192,8 @@ def test_certification_drops_none_of_its_demands(setting):
     assert all(certifier.is_certified(variant_from(seed, **setting)) for seed in range(5))
 
 
-@pytest.mark.parametrize("name", KINDS)
+# find_the_bug has d_v = keys on purpose, so that the shape of the answer betrays nothing.
+@pytest.mark.parametrize("name", [name for name in KINDS if name != "find_the_bug"])
 def test_default_sizes_all_differ(name):
     sources = variant_from(kind=name).sources
     sizes = [sources[size] for size in ("keys", "d_k", "d_v", "d_model") if size in sources]

@@ -1,21 +1,19 @@
 """Finding the known mistake, or the two, behind a wrong answer. Nothing is guessed."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from grader.core.graph import MISFIT, Slip, enclose, evaluate
-from grader.core.interval import Interval
+from grader.core.graph import Slip
 from grader.core.language import N_
 from grader.core.notation import rounded
-from grader.core.step import Mistake, OnDemand, Step, Values
-from grader.marking.hand.compare import agreeing_cells, same_layout
+from grader.core.step import Mistake, Step
+from grader.marking.hand.compare import same_layout
+from grader.marking.hand.search import Explanation, Search
 from grader.marking.hand.trail import Trail
-from grader.reference.attention import transpose
+from grader.reference.attention import Array, transpose
 
 TRANSPOSED_ANSWER = Mistake(
     "transposed-answer",
@@ -28,13 +26,19 @@ TOO_FEW_DIGITS = Mistake(
     N_("The method looks right, but the answer has too few digits. Keep all the decimals asked."),
 )
 
-Explanation = tuple[Slip, ...]
+# Two mistakes are named only where a guess would fit some pair less often than this.
+_COINCIDENCE = 0.02
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     slips: Explanation = ()
     rivals: tuple[str, ...] = ()  # codes that fit equally well, so that none can be named
+
+    @property
+    def mistakes(self) -> dict[str, Mistake]:
+        """By code: one misunderstanding is named once, at however many steps it struck."""
+        return {slip.mistake.code: slip.mistake for slip in self.slips}
 
 
 def diagnose(trail: Trail, step: Step, answer: Any) -> Diagnosis:
@@ -45,8 +49,8 @@ def diagnose(trail: Trail, step: Step, answer: Any) -> Diagnosis:
             continue
         codes = [{slip.mistake.code for slip in each} for each in explanations]
         certain = set.intersection(*codes)
-        slips = {s.mistake.code: s for s in explanations[0] if s.mistake.code in certain}
-        return Diagnosis(tuple(slips.values()), tuple(sorted(set.union(*codes) - certain)))
+        slips = tuple(slip for slip in explanations[0] if slip.mistake.code in certain)
+        return Diagnosis(slips, tuple(sorted(set.union(*codes) - certain)))
     return Diagnosis()
 
 
@@ -54,30 +58,57 @@ def _rounds(trail: Trail, step: Step, answer: Any) -> Iterator[list[Explanation]
     """The explanations that fit, the simplest sort first."""
     graph, variant = trail.graph, trail.variant
     unshown = graph.unshown_before(step.name, trail.written)
-    searches = [_Search(trail, step, unshown, trail.carried, trail.carried_bounds)]
-    if len(unshown) <= len(graph.ancestors[step.name]):
-        # An earlier step may be written down rightly, and then not used.
-        everything = graph.ancestors[step.name] | {step.name}
-        searches.append(_Search(trail, step, everything, variant.exact, variant.source_bounds))
-    for search in searches:
-        yield search.singles(answer)
+    everything = graph.ancestors[step.name] | {step.name}
+    afresh = Search(trail, step, everything, variant.exact, variant.source_bounds)
+    if (known := _named_before(trail, step)) and afresh.explains(known, answer):
+        yield [known]
+    searches = [Search(trail, step, unshown, trail.carried, trail.carried_bounds)]
+    yield searches[0].singles(answer)
     flip = Slip(step.name, TRANSPOSED_ANSWER)
     flipped = transpose(answer) if np.ndim(answer) > 1 and step.numeric else None
-    if flipped is not None and (
-        trail.right_cells(step, flipped).all() or trail.carried_cells(step, flipped).all()
-    ):
+    if flipped is not None and not same_layout(flipped.shape, variant.shape(step.name)):
+        flipped = flipped if trail.faulty_before(step.name) else None
+    if flipped is not None and trail.fitting_cells(step, flipped).all():
         yield [(flip,)]
-    if step.numeric and _is_rounded_short(trail, step, answer):
+    if unshown != everything:
+        # An earlier step may be written down rightly, and then not used.
+        searches.append(afresh)
+        yield afresh.singles(answer)
+    off = ~trail.fitting_cells(step, answer)
+    if step.numeric and _is_rounded_short(trail, step, answer, off):
         yield [(Slip(step.name, TOO_FEW_DIGITS),)]
+    if off.size >= 4 * np.count_nonzero(off):
+        return  # Two wrong methods do not leave three quarters of an answer right.
     for search in searches:
-        yield search.pairs(answer)
+        pairs = search.pairs_touching(unshown)
+        if not _could_fit_by_chance(trail, step, answer, len(pairs)):
+            yield [pair for pair in pairs if search.explains(pair, answer)]
     if flipped is not None:
         yield [(*single, flip) for single in searches[0].singles(flipped)]
 
 
-def _is_rounded_short(trail: Trail, step: Step, answer: Any) -> bool:
+def _named_before(trail: Trail, step: Step) -> Explanation:
+    """The slips in earlier answers that are carried on to this step."""
+    named = {slip for written in trail.written.values() for slip in written.slips}
+    earlier = trail.graph.ancestors[step.name]
+    return tuple(
+        slip
+        for slip in trail.graph.slips
+        if slip in named and slip.mistake.carries and slip.step in earlier
+    )
+
+
+def _could_fit_by_chance(trail: Trail, step: Step, answer: Any, candidates: int) -> bool:
+    """Among many pairs, one is bound to land near a lone small number."""
+    if not step.numeric or not np.isfinite(answer).all():
+        return False
+    span = 2 * max(np.abs(answer).max(), np.abs(trail.variant.exact[step.name]).max())
+    window = 3 * trail.unit if np.any(answer % 1) else 1.0
+    return bool(candidates * min(window / span, 0.5) ** answer.size > _COINCIDENCE)
+
+
+def _is_rounded_short(trail: Trail, step: Step, answer: Any, off: Array) -> bool:
     """Whether the cells that are off hold the right or the carried value, to fewer decimals."""
-    off = ~(trail.right_cells(step, answer) | trail.carried_cells(step, answer))
     for decimals in range(trail.variant.problem.decimals):
         is_short = np.abs(answer - rounded(answer, decimals)) < 1e-12
         if not is_short[off].all():
@@ -90,91 +121,3 @@ def _is_rounded_short(trail: Trail, step: Step, answer: Any) -> bool:
             for value in values
         )
     return False
-
-
-@dataclass
-class _Search:
-    """Redoing the steps of `region` with slips in them, from `values` and their `bounds`."""
-
-    trail: Trail
-    step: Step
-    region: Collection[str]
-    values: Values
-    bounds: Values
-
-    def singles(self, answer: Any) -> list[Explanation]:
-        return [(slip,) for slip in self._slips if self._explains((slip,), answer)]
-
-    def pairs(self, answer: Any) -> list[Explanation]:
-        pairs = combinations(self._slips, 2)
-        return [
-            pair for pair in pairs if pair[0].step != pair[1].step and self._explains(pair, answer)
-        ]
-
-    @cached_property
-    def _slips(self) -> list[Slip]:
-        return [
-            slip
-            for slip in self.trail.graph.slips
-            if slip.step in self.region and (slip.mistake.carries or slip.step == self.step.name)
-        ]
-
-    @cached_property
-    def _steps(self) -> list[Step]:
-        return [step for name, step in self.trail.graph.steps.items() if name in self.region]
-
-    @cached_property
-    def _runs(self) -> dict[Explanation, dict[str, Any] | None]:
-        return {}
-
-    @cached_property
-    def _screen(self) -> float:
-        """No rounding gets further than this, so the costly bounds are rarely needed."""
-        reach = self.trail.right_bounds(self.step).reach(self.trail.variant.exact[self.step.name])
-        return float(4 * reach.max() + 10 * self.trail.unit)
-
-    def _explains(self, slips: Explanation, answer: Any) -> bool:
-        value = self._value(slips)
-        if value is None or not same_layout(np.shape(value), np.shape(answer)):
-            return False
-        if not self.step.numeric:
-            return bool(agreeing_cells(answer, value).all())
-        answer = answer.reshape(value.shape)
-        gap, tolerance = np.abs(answer - value), self.trail.variant.problem.tolerance
-        if not (tolerance and tolerance.around(value, self.trail.unit).contains(answer).all()):
-            if not (gap <= self._screen + 0.02 * np.abs(value)).all():
-                return False
-            bounds = self._redo(slips, self.bounds, self._enclose)
-            if bounds is None or not bounds[self.step.name].hull(value).contains(answer).all():
-                return False
-        # A slip that changes nothing here must not take the blame for a small error.
-        for fewer in combinations(slips, len(slips) - 1):
-            rival = self._value(fewer)
-            if (
-                np.shape(rival) == value.shape
-                and np.abs(answer - rival).max() < 2 * gap.max() + 1e-9
-            ):
-                return False
-        return True
-
-    def _value(self, slips: Explanation) -> Any:
-        if slips not in self._runs:
-            self._runs[slips] = self._redo(slips, self.values, evaluate)
-        run = self._runs[slips]
-        return None if run is None else run[self.step.name]
-
-    def _enclose(self, step: Step, bounds: Values, mistake: Mistake | None) -> Interval:
-        enclosed: Interval = enclose(step, bounds, self.trail.unit, mistake)
-        return enclosed
-
-    def _redo(
-        self, slips: Sequence[Slip], start: Values, work_out: Callable[..., Any]
-    ) -> dict[str, Any] | None:
-        wrong = {slip.step: slip.mistake for slip in slips}
-        run = OnDemand(start.__getitem__)
-        try:
-            for step in self._steps:
-                run[step.name] = work_out(step, run, wrong.get(step.name))
-        except MISFIT:
-            return None
-        return run

@@ -17,12 +17,15 @@ def trivializing_step(trail: Trail, step: Step) -> str | None:
     roots = [name for name in faulty if trail.written[name].status != "follow_through"]
     for name in roots:
         written = trail.written[name]
-        if name in feeders and _is_trivial(trail, name, written.value):
+        if name in feeders and _is_trivial(trail, name, written.value, bool(written.slips)):
             # Saturated by a known slip further back, or a lone number that a known slip explains.
             inherited = len(written.slips) == 1 and written.slips[0].step != name
             if not (inherited or (written.slips and np.size(written.value) == 1)):
                 return name
     invented = [name for name in roots if not _is_honest(trail, name, trail.written[name])]
+    for name in invented:
+        if _is_made_round(trail, name):
+            return name
     if invented:
         for name in region | feeders.intersection(faulty):
             value = trail.follows(step) if name == step.name else trail.carried[name]
@@ -31,17 +34,25 @@ def trivializing_step(trail: Trail, step: Step) -> str | None:
     return None
 
 
-def _is_trivial(trail: Trail, name: str, value: Any) -> bool:
-    """Trivial where the right value is not. A stray last digit is no disguise."""
+def _is_trivial(trail: Trail, name: str, value: Any, is_explained: bool = False) -> bool:
+    """Trivial where the right value is not. An unexplained last digit is no disguise."""
     step, exact = trail.graph.steps[name], trail.variant.exact[name]
     if step.choices:
         return False
     if step.symbols:
         return _is_constant(value) and not _is_constant(exact)
     decimals = trail.variant.problem.decimals
-    coarse = max(decimals - 1, min(decimals, 2))
+    coarse = decimals if is_explained else max(decimals - 1, min(decimals, 2))
     is_trivial = step.trivial(rounded(value, coarse))
     return bool(is_trivial and not step.trivial(rounded(exact, coarse)))
+
+
+def _is_made_round(trail: Trail, name: str) -> bool:
+    """Whole numbers where the work leads to decimals: 1, 2 and 7 make for an easy softmax."""
+    step = trail.graph.steps[name]
+    if not step.numeric or np.any(trail.written[name].value % 1):
+        return False
+    return all(np.any(rounded(v, 9) % 1) for v in (trail.variant.exact[name], trail.follows(step)))
 
 
 def _is_constant(value: Any) -> bool:

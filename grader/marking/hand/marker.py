@@ -1,6 +1,6 @@
 """The mark and the message for each step of a by-hand problem."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -135,6 +135,12 @@ def _not_right(trail: Trail, step: Step, answer: Any, value: Any, right: Array) 
         trail.written[step.name] = Written(value, "follow_through", right, accepted)
         return _followed_through(trail, answer, faulty)
     diagnosis = Diagnosis() if farmed and (right | carried).all() else diagnose(trail, step, value)
+    # A slip that has cost a step can show again, by way of steps that are not written down.
+    if charged := [] if diagnosis.rivals else trail.charged_for(diagnosis.slips):
+        farmed, diagnosis = trivializing_step(trail, step), Diagnosis()
+        if not farmed:
+            trail.written[step.name] = Written(value, "follow_through", right, np.ones_like(right))
+            return _followed_through(trail, answer, charged)
     if farmed and not diagnosis.slips:
         message = _(
             "Your answer to {step} is wrong in a way that leaves nothing to work out here, so "
@@ -142,9 +148,7 @@ def _not_right(trail: Trail, step: Step, answer: Any, value: Any, right: Array) 
         ).format(step=farmed)
     else:
         message = _explanation(trail, diagnosis) or _cells_off(accepted)
-    trail.written[step.name] = Written(
-        _untransposed(value, diagnosis), "wrong", right, accepted, diagnosis.slips
-    )
+    trail.written[step.name] = _as_meant(Written(value, "wrong", right, accepted, diagnosis.slips))
     credit = np.mean(np.where(right, 1.0, accepted * problem.follow_through))
     return _Finding(
         "wrong",
@@ -152,7 +156,7 @@ def _not_right(trail: Trail, step: Step, answer: Any, value: Any, right: Array) 
         message,
         answer,
         ~accepted,
-        _codes(diagnosis),
+        tuple(diagnosis.mistakes),
         tuple(faulty) if (accepted & ~right).any() else (),
     )
 
@@ -167,16 +171,19 @@ def _followed_through(trail: Trail, answer: Any, faulty: list[str]) -> _Finding:
 def _misshapen(trail: Trail, step: Step, entry: Entry, answer: Any) -> _Finding:
     """No marks, unless the shape itself is carried from a known mistake further up."""
     nowhere, faulty = np.zeros(np.shape(answer), dtype=bool), trail.faulty_before(step.name)
-    if faulty and trail.carried_cells(step, answer).all() and not trivializing_step(trail, step):
+    follows = bool(faulty) and trail.carried_cells(step, answer).all()
+    diagnosis = Diagnosis() if follows or step.judge else diagnose(trail, step, answer)
+    if not diagnosis.rivals and (charged := trail.charged_for(diagnosis.slips)):
+        follows, faulty, diagnosis = True, charged, Diagnosis()
+    if follows and not trivializing_step(trail, step):
         trail.written[step.name] = Written(answer, "follow_through", nowhere, ~nowhere)
         return _followed_through(trail, answer, faulty)
-    diagnosis = Diagnosis() if step.judge else diagnose(trail, step, answer)
     if diagnosis.slips:
-        value = _untransposed(answer, diagnosis)
-        trail.written[step.name] = Written(value, "invalid", nowhere, nowhere, diagnosis.slips)
+        written = Written(answer, "invalid", nowhere, nowhere, diagnosis.slips)
+        trail.written[step.name] = _as_meant(written)
     cause = shape_message(entry.text, np.shape(answer), trail.variant.shape(step.name))
     message = joined([cause, _explanation(trail, diagnosis)])
-    return _Finding("invalid", message=message, answer=answer, mistakes=_codes(diagnosis))
+    return _Finding("invalid", message=message, answer=answer, mistakes=tuple(diagnosis.mistakes))
 
 
 def _judged(trail: Trail, step: Step, answer: Any) -> _Finding:
@@ -192,17 +199,17 @@ def _judged(trail: Trail, step: Step, answer: Any) -> _Finding:
     return _Finding("wrong", message=objection, answer=answer)
 
 
-def _untransposed(answer: Any, diagnosis: Diagnosis) -> Any:
-    flipped = any(slip.mistake is TRANSPOSED_ANSWER for slip in diagnosis.slips)
-    return transpose(answer) if flipped else answer
-
-
-def _codes(diagnosis: Diagnosis) -> tuple[str, ...]:
-    return tuple(slip.mistake.code for slip in diagnosis.slips)
+def _as_meant(written: Written) -> Written:
+    """Later steps build on a transposed answer the right way round."""
+    if not any(slip.mistake is TRANSPOSED_ANSWER for slip in written.slips):
+        return written
+    value = transpose(written.value)
+    nowhere = np.zeros(value.shape, dtype=bool)
+    return replace(written, value=value, right_cells=nowhere, accepted_cells=nowhere)
 
 
 def _explanation(trail: Trail, diagnosis: Diagnosis) -> str:
-    sentences = [slip.mistake.explain(trail.variant.sources) for slip in diagnosis.slips]
+    sentences = [mistake.explain(trail.variant.sources) for mistake in diagnosis.mistakes.values()]
     if diagnosis.rivals:
         sentences.append(
             _("With these numbers, more than one mistake would give this answer: {codes}.").format(

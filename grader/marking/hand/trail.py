@@ -1,6 +1,6 @@
 """One student's way through a problem: what each next step may come to, given what they wrote."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,7 @@ class Trail:
         self.graph = variant.problem.graph
         self.unit = variant.problem.unit
         self.written: dict[str, Written] = {}
+        self._right_of: Values = OnDemand(self._enclose_rightly)
         # The values that follow from the student's answers, with no further rounding.
         self.carried: Values = OnDemand(self._carried)
         # Bounds on the right calculation, with the student's own rounding where it shows.
@@ -53,6 +54,12 @@ class Trail:
         return [
             n for n, each in self.written.items() if n in ancestors and each.status != "correct"
         ]
+
+    def charged_for(self, slips: Sequence[Slip]) -> list[str]:
+        """The earlier answers that have lost their marks to these slips, if each slip has one."""
+        names = [n for n, each in self.written.items() if any(s in each.slips for s in slips)]
+        charged = {slip for name in names for slip in self.written[name].slips}
+        return names if charged.issuperset(slips) else []
 
     def follows(self, step: Step) -> Any:
         """What the step comes to from the student's earlier answers."""
@@ -76,14 +83,24 @@ class Trail:
         return cells
 
     def right_bounds(self, step: Step) -> Any:
-        bounds = enclose(step, self._right, self.unit)
-        return (
-            bounds.hull(self.variant.exact[step.name]) if isinstance(bounds, Interval) else bounds
-        )
+        return self._right_of[step.name]
+
+    def _enclose_rightly(self, name: str) -> Any:
+        bounds = enclose(self.graph.steps[name], self._right, self.unit)
+        return bounds.hull(self.variant.exact[name]) if isinstance(bounds, Interval) else bounds
+
+    def fitting_cells(self, step: Step, answer: Any) -> Array:
+        """The cells that are right, or follow from faulty earlier answers."""
+        cells = self.right_cells(step, answer)
+        return cells | self.carried_cells(step, answer) if self.faulty_before(step.name) else cells
 
     def carried_cells(self, step: Step, answer: Any) -> Array:
         """The cells that follow from the earlier answers, by whichever right route fits best."""
-        attempts = [self._cells_by(way, step, answer) for way in (step.compute, *step.routes)]
+        attempts = []
+        for way in (step.compute, *step.routes):
+            attempts.append(self._cells_by(way, step, answer))
+            if attempts[-1].all():
+                break
         return max(attempts, key=np.count_nonzero)
 
     def _cells_by(self, way: Function, step: Step, answer: Any) -> Array:
@@ -94,6 +111,9 @@ class Trail:
                 return agreeing_cells(answer, value)
             if tolerance:
                 return agreeing_cells(answer, tolerance.around(value, self.unit))
+            point = as_interval(value, self.unit).rounded()
+            if (cells := agreeing_cells(answer, point) & np.isfinite(answer)).all():
+                return cells
             literal = enclose_function(way, self._literal, self.unit).hull(value)
             generous = enclose_function(way, self.carried_bounds, self.unit)
         except MISFIT:
@@ -128,16 +148,23 @@ class Trail:
 
     def _carried_bounds(self, name: str, literal: bool) -> Any:
         written = self.written.get(name)
-        if name not in self.graph.steps or (written and written.status == "correct"):
+        # An answer can be right, and yet have been rounded from the wake of a small slip.
+        is_sound = written and written.status == "correct" and not self.faulty_before(name)
+        if name not in self.graph.steps or is_sound:
             return self._right[name]
         step = self.graph.steps[name]
         if written is None:
             earlier = self._literal if literal else self.carried_bounds
             exact = as_interval(self.variant.exact[name], self.unit)
             return self._attempt(lambda: enclose(step, earlier, self.unit), exact)
-        if literal or not step.numeric:
-            return as_interval(written.value, self.unit)
-        return before_rounding(written.value, self.variant.exact[name], self.unit)
+        if not step.numeric:
+            return written.value
+        own = (
+            as_interval(written.value, self.unit)
+            if literal
+            else before_rounding(written.value, self.variant.exact[name], self.unit)
+        )
+        return own.hull(self._right[name]) if written.status == "correct" else own
 
     @staticmethod
     def _attempt(work_out: Callable[[], Any], otherwise: Any) -> Any:
