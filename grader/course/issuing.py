@@ -53,6 +53,10 @@ def issue(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Issued:
     folder = CourseFolder(out)
+    if spec.source.plugins:
+        from grader.course.contract import check_kinds
+
+        check_kinds(spec, render=lambda variant: None)
     rehearse(spec)
     _planned_record(spec, folder, students, seed)  # Any refusal comes before the first write.
     folder.key.mkdir(mode=0o700, parents=True, exist_ok=True)

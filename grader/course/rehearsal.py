@@ -1,5 +1,7 @@
 """A dry run of a spec, so that one which cannot work is refused before anything is written."""
 
+import math
+
 from grader.core.certify import Certifier
 from grader.core.draws import Draws
 from grader.core.errors import GraderFault
@@ -8,6 +10,9 @@ from grader.files.handout import Handout
 from grader.files.handout_text import handout_files
 from grader.files.plugins import blaming
 from grader.files.spec import Assignment
+
+# Well within the length of an answer that can be read, even to eight decimals.
+_MOST_CELLS = 600
 
 
 def rehearse(spec: Assignment) -> Handout:
@@ -19,6 +24,17 @@ def rehearse(spec: Assignment) -> Handout:
                 variants[problem.id] = Certifier(problem).sample(Draws("rehearsal"))
             except GraderFault as fault:
                 raise spec.error(problem, f"{fault} Change its givens or params.") from None
+            _check_typable(spec, variants[problem.id])
         handout = Handout(spec, "rehearsal", variants)
         handout_files(handout)
     return handout
+
+
+def _check_typable(spec: Assignment, variant: Variant) -> None:
+    for name in variant.problem.asked:
+        if (cells := math.prod(variant.shape(name))) > _MOST_CELLS:
+            raise spec.error(
+                variant.problem,
+                f"The step {name} has {cells:,} numbers, and an answer can hold {_MOST_CELLS}. "
+                "Use smaller sizes, or leave the step out of ask.",
+            )

@@ -45,6 +45,7 @@ HEAD = "format: 1\nid: hw1\nproblems:\n  - id: p1\n"
         (HEAD.replace("format: 1", "format: 2") + "    new_thing: 1\n", "Upgrade"),
         (HEAD + "    kind: softmax\nplugins: [absent.py]\n", "no file absent.py"),
         (HEAD + "    kind: [softmax\n", ":5: "),
+        (HEAD + "    kind: attention\n    params: {queries: 64, keys: 64}\n", "4,096 numbers"),
         ("", "needs the fields"),
     ],
 )
