@@ -8,6 +8,9 @@ from grader.core.notation import rounded
 from grader.core.step import Step
 from grader.marking.hand.trail import Trail, Written
 
+# A misplaced decimal point makes a number ten times too large. Far beyond that, it was made up.
+_LARGEST_SLIP = 20
+
 
 def trivializing_step(trail: Trail, step: Step) -> str | None:
     """The wrong earlier answer that makes `step` trivial, if there is one."""
@@ -20,7 +23,8 @@ def trivializing_step(trail: Trail, step: Step) -> str | None:
         if name in feeders and _is_trivial(trail, name, written.value, bool(written.slips)):
             # Saturated by a known slip further back, or a lone number that a known slip explains.
             inherited = len(written.slips) == 1 and written.slips[0].step != name
-            if not (inherited or (written.slips and np.size(written.value) == 1)):
+            is_known = any(slip in trail.graph.slips for slip in written.slips)
+            if not (inherited or (is_known and np.size(written.value) == 1)):
                 return name
     invented = [name for name in roots if not _is_honest(trail, name, trail.written[name])]
     for name in invented:
@@ -29,7 +33,7 @@ def trivializing_step(trail: Trail, step: Step) -> str | None:
     if invented:
         for name in region | feeders.intersection(faulty):
             value = trail.follows(step) if name == step.name else trail.carried[name]
-            if np.size(value) > 1 and _is_trivial(trail, name, value):
+            if (np.size(value) > 1 or name == step.name) and _is_trivial(trail, name, value):
                 return invented[0]
     return None
 
@@ -50,7 +54,8 @@ def _is_trivial(trail: Trail, name: str, value: Any, is_explained: bool = False)
 def _is_made_round(trail: Trail, name: str) -> bool:
     """Whole numbers where the work leads to decimals: 1, 2 and 7 make for an easy softmax."""
     step = trail.graph.steps[name]
-    if not step.numeric or np.any(trail.written[name].value % 1):
+    value = trail.written[name].value
+    if not step.numeric or np.any(value % 1):
         return False
     return all(np.any(rounded(v, 9) % 1) for v in (trail.variant.exact[name], trail.follows(step)))
 
@@ -61,11 +66,16 @@ def _is_constant(value: Any) -> bool:
 
 def _is_honest(trail: Trail, name: str, written: Written) -> bool:
     """A known mistake, a few cells gone astray, or the right work at a wrong scale."""
-    astray = np.count_nonzero(~written.accepted_cells)
-    if written.slips or astray <= max(1, written.accepted_cells.size // 4):
+    if written.slips:
         return True
-    exact = trail.variant.exact[name]
-    if not trail.graph.steps[name].numeric or np.count_nonzero(exact) < 2:
+    step, exact = trail.graph.steps[name], trail.variant.exact[name]
+    if step.numeric:
+        usual = max(np.abs(exact).max(), np.abs(trail.follows(step)).max(), 1)
+        if not np.abs(written.value).max() <= _LARGEST_SLIP * usual:
+            return False
+    if np.count_nonzero(~written.accepted_cells) <= max(1, written.accepted_cells.size // 4):
+        return True
+    if not step.numeric or np.count_nonzero(exact) < 2:
         return False
     scale = np.sum(written.value * exact) / np.sum(exact * exact)
     return bool(scale and np.allclose(written.value, scale * exact, 0.01, 2 * trail.unit))

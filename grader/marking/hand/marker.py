@@ -171,7 +171,7 @@ def _followed_through(trail: Trail, answer: Any, faulty: list[str]) -> _Finding:
 def _misshapen(trail: Trail, step: Step, entry: Entry, answer: Any) -> _Finding:
     """No marks, unless the shape itself is carried from a known mistake further up."""
     nowhere, faulty = np.zeros(np.shape(answer), dtype=bool), trail.faulty_before(step.name)
-    follows = bool(faulty) and trail.carried_cells(step, answer).all()
+    follows = bool(faulty and trail.carried_cells(step, answer).all())
     diagnosis = Diagnosis() if follows or step.judge else diagnose(trail, step, answer)
     if not diagnosis.rivals and (charged := trail.charged_for(diagnosis.slips)):
         follows, faulty, diagnosis = True, charged, Diagnosis()

@@ -76,7 +76,8 @@ class Search:
         # The bounds are costly, and needed only between these two screens.
         if not (gap <= self._screen + 0.02 * np.abs(value)).all():
             return False
-        if gap.max() < 0.999 * unit and np.any(value % 1):
+        # A mistake has its other routes too. Several cells do not all come this near by chance.
+        if gap.max() < (2 if gap.size > 1 else 0.999) * unit and np.any(value % 1):
             return True
         bounds = self._bounds.of(self._step.name, slips)
         return bounds is not None and bool(bounds.hull(value).contains(answer).all())

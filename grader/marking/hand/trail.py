@@ -112,8 +112,8 @@ class Trail:
             if tolerance:
                 return agreeing_cells(answer, tolerance.around(value, self.unit))
             point = as_interval(value, self.unit).rounded()
-            if (cells := agreeing_cells(answer, point) & np.isfinite(answer)).all():
-                return cells
+            if agreeing_cells(answer, point).all() and np.isfinite(answer).all():
+                return np.ones(np.shape(answer), dtype=bool)
             literal = enclose_function(way, self._literal, self.unit).hull(value)
             generous = enclose_function(way, self.carried_bounds, self.unit)
         except MISFIT:

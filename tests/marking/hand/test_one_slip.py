@@ -1,5 +1,7 @@
 """One slip costs one step and gets one name, in cases that simulated students turned up."""
 
+import pytest
+
 from tests.by_hand import mark, parts, statuses, variant_from
 from tests.marking.hand.test_marker import SCALED, SCORES, WEIGHTS, attention
 
@@ -80,6 +82,31 @@ def test_invented_whole_numbers_in_place_of_decimals_farm_nothing():
     # An unknown mistake that leaves real work, here 2^x, is still followed.
     answers = {"exponentials": [4, 1.414, 2], "total": 7.414, "weights": [0.540, 0.191, 0.270]}
     assert list(statuses(variant, **answers).values()) == ["wrong", *["follow_through"] * 2]
+
+
+@pytest.mark.parametrize("total", ["inf", 1e9, 123456.7])
+def test_one_absurd_number_farms_nothing(total):
+    variant = variant_from(kind="softmax", given={"x": [2, 0, 1]})
+    assert mark(variant, total=total, weights=[0, 0, 0]).score == 0
+    assert mark(layer_norm(), variance=f"{total}*{total}", normalized=[0] * 4).score == 0
+
+
+def test_a_misplaced_decimal_point_is_followed():
+    variant = variant_from(kind="softmax", given={"x": [2, 0, 1]})
+    assert statuses(variant, total=111.07, weights=[0.067, 0.009, 0.024])["weights"] == (
+        "follow_through"
+    )
+
+
+def test_scores_blown_up_until_they_saturate_farm_nothing():
+    huge = [[1000 * score for score in row] for row in SCORES]
+    answers = {"scaled": huge, "weights": [[1, 0, 0], [0, 0, 1]], "output": [[1, 0], [3, 1]]}
+    assert mark(attention(), **answers).score == 0
+
+
+def test_quoting_the_theory_that_scaled_scores_have_spread_1_earns_nothing():
+    variant = variant_from(kind="rescaling", given={"scores": [-6, 0, 1, 3, 7], "d_k": 16})
+    assert mark(variant, scaled_variance=1, scaled_std=1).score == 0
 
 
 def test_no_certified_variant_turns_a_mistake_into_zeros():
