@@ -6,8 +6,10 @@ from pydantic import Field
 
 from grader.core.draws import Draws
 from grader.core.kind import Given, Params
+from grader.core.language import _
 from grader.core.step import Step, Values
 from grader.core.symbolic import symbol
+from grader.core.wording import joined
 from grader.reference.attention import Array
 
 _HEADS = (3, 4, 5, 6, 8, 10, 12, 16)
@@ -41,6 +43,11 @@ def counting_steps(
         for name, letter in letters.items()
     ]
     return [*sizes, *(step.but(symbols=symbols) for step in steps)]
+
+
+def with_symbols_remark(options: SizeOptions, prompt: str) -> str:
+    remark = _("Answer in these symbols alone: write out what $d_k$ stands for.")
+    return joined([prompt, remark]) if options.symbols else prompt
 
 
 def sample_widths(draws: Draws, pinned: Values, heads: str) -> dict[str, int]:

@@ -16,6 +16,7 @@ from grader.kinds._layer_sizes import (
     sample_widths,
     size_givens,
     widths_objection,
+    with_symbols_remark,
 )
 from grader.reference.attention import Array
 
@@ -171,6 +172,16 @@ def _objection(options: SizeOptions, pinned: Mapping[str, Array]) -> str | None:
     return widths_objection(pinned, "h")
 
 
+def _prompt(options: SizeOptions) -> str:
+    prompt = _(
+        r"A self-attention layer takes one sequence of $n$ tokens, each with $d_{\text{model}}$ "
+        r"entries. Its $h$ heads share the entries equally. It has the square matrices $W_Q$, "
+        r"$W_K$, $W_V$ and $W_O$, no biases and no mask. A dot product of two vectors with $m$ "
+        r"entries counts as $m$ multiply-adds."
+    )
+    return with_symbols_remark(options, prompt)
+
+
 KIND = Kind(
     name="cost",
     title=N_("The cost of attention"),
@@ -178,12 +189,7 @@ KIND = Kind(
     givens=lambda options: size_givens(options, _LETTERS),
     sample=_sample,
     steps=lambda options: counting_steps(options, _LETTERS, _STEPS),
-    prompt=lambda options: _(
-        r"A self-attention layer takes one sequence of $n$ tokens, each with $d_{\text{model}}$ "
-        r"entries. Its $h$ heads share the entries equally. It has the square matrices $W_Q$, "
-        r"$W_K$, $W_V$ and $W_O$, no biases and no mask. A dot product of two vectors with $m$ "
-        r"entries counts as $m$ multiply-adds."
-    ),
+    prompt=_prompt,
     objection=_objection,
     examples=[{"symbols": True}],
 )

@@ -115,7 +115,7 @@ _STEPS = [
     Step(
         "direction",
         _direction,
-        working=r"(u_1, \dots, u_{d_k})",
+        working=r"(u_1, u_2, \dots)",
         symbol="u",
         asks=N_("one direction $u$ in which the wanted keys score level, and above the rest"),
         hidden=True,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.core.draws import Draws
+from grader.core.errors import GraderFault
 from grader.core.graph import MISFIT, Graph, Slip, evaluate
 from grader.core.kind import Given, Kind, Params, Size
 from grader.core.language import N_, _
@@ -125,6 +126,8 @@ def _worked(given: Values, slip: Slip) -> dict[str, Array] | None:
         if value.shape != shape or not np.isfinite(value).all():
             return None
         values[name] = rounded(value, _SHOWN_DECIMALS)
+    if not values[slip.step].any():
+        return None  # All zeros would give the step away.
     shown = {shown: values[name] for name, shown in _SHOWN.items()}
     name, error = _first_doubtful({**given, **shown})
     return shown if name == slip.step and error >= 3 else None
@@ -146,12 +149,12 @@ def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
         for slip in (*draws.distinct(slips, len(slips)), miscounted):
             if shown := _worked(given, slip):
                 return {**given, **shown}
-    raise AssertionError("a miscounted score always shows")
+    raise GraderFault("These numbers are too large for a worked solution.")
 
 
 def _miscounted(Q: Array, K: Array) -> Array:
     scores: Array = Q @ transpose(K)
-    scores[0, 0] += 1 + np.ceil(abs(scores[0, 0]) / 10)
+    scores[0, 0] += np.copysign(1 + np.ceil(abs(scores[0, 0]) / 10), scores[0, 0])
     return scores
 
 

@@ -21,8 +21,11 @@ class Options(Params):
     d_k: PositiveInt | None = Field(None, description="Drawn for each student by default.")
 
 
+# There is only one row.
+_WEIGHTS = WEIGHTS.without_mistakes("wrong-axis", "whole-matrix-softmax")
+
 RAW_WEIGHTS = (
-    WEIGHTS.using(x="scores")
+    _WEIGHTS.using(x="scores")
     # Saturated weights look like an argmax: that is the lesson, and no mistake.
     .without_mistakes("argmax-instead")
     .with_mistakes(
@@ -59,7 +62,7 @@ SLOPE = Step(
 
 
 def _steps(options: Options) -> list[Step]:
-    weights = WEIGHTS.using(x="scaled").with_mistakes(scaled_after_softmax(masked=False))
+    weights = _WEIGHTS.using(x="scaled").with_mistakes(scaled_after_softmax(masked=False))
     raw_slope = SLOPE.using(weights="raw_weights").but(
         mistakes=(),  # The smallest saturated weight has a slope of 0, which shows nothing.
         name="raw_slope",

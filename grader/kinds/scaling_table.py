@@ -1,14 +1,18 @@
 """How the spread of q·k grows with d_k, and what dividing by √d_k does to it."""
 
+from typing import Any
+
 import numpy as np
 from pydantic import Field
 
 from grader.core.document import Figure, Spread
 from grader.core.draws import Draws
+from grader.core.interval import Interval
 from grader.core.kind import Given, Kind, Params, Size
 from grader.core.language import N_, _
 from grader.core.notation import tex
 from grader.core.step import Mistake, Step, Values
+from grader.reference.attention import Array
 from grader.steps.spread import (
     DK_IGNORED_HINT,
     DK_SQUARED_HINT,
@@ -17,13 +21,31 @@ from grader.steps.spread import (
     VARIANCES_ADDED_HINT,
 )
 
-_WIDTHS = (2, 3, 4, 6, 8, 9, 12, 16, 24, 25, 32, 36, 48, 64, 80, 96, 100, 128, 192, 256, 384, 512)
+# One over the root of each of these is a short decimal.
+_ROUND_WIDTHS = (4, 16, 25, 64, 100, 400, 625, 1600)
+# With the others it is rounded, and a large spread would magnify that.
+_OTHER_WIDTHS = (2, 3, 5, 6, 8, 9, 10, 12, 18, 20, 24, 32, 36, 48)
+_LARGEST_OTHER_VARIANCE = 50
 _VARIANCES = (0.5, 1, 2, 3, 4, 5)
 
 
 class Options(Params):
     columns: Size = Field(3, description="How many values of d_k there are.")
     unit_variance: bool = Field(False, description="Every entry has variance 1.")
+
+
+def _factor(d_k: Any) -> Any:
+    """1 / √d_k. However few decimals are asked, nobody keeps less than two digits of it."""
+    root = np.sqrt(d_k)
+    if isinstance(root, Interval):
+        second_digit = 10 ** (np.floor(-np.log10(root.high)) - 1)
+        root = Interval(root.low, root.high, np.minimum(root.unit, second_digit))
+    return 1 / root
+
+
+def _only_zeros_and_ones(row: Array) -> bool:
+    """A row of equal numbers is an honest slip here, and still leaves a root to take."""
+    return bool(np.isin(row, (0, 1)).all())
 
 
 VARIANCE = Step(
@@ -33,6 +55,7 @@ VARIANCE = Step(
     symbol=r"\sigma^2",
     asks=N_(r"the variance $\sigma^2$ of $q \cdot k$, for each $d_k$"),
     line=lambda at, d_k, var_q, var_k: rf"{tex(d_k[at])} \cdot {tex(var_q)} \cdot {tex(var_k)}",
+    trivial=_only_zeros_and_ones,
     mistakes=[
         Mistake(
             "dk-ignored",
@@ -65,7 +88,7 @@ SCALED_STD = Step(
     symbol=r"\sigma'",
     asks=N_(r"the standard deviation $\sigma'$ of $q \cdot k / \sqrt{d_k}$, for each $d_k$"),
     line=lambda at, std, d_k: rf"{tex(std[at])} / \sqrt{{{tex(d_k[at])}}}",
-    routes=[lambda variance, d_k: np.sqrt(variance / d_k)],
+    routes=[lambda variance, d_k: np.sqrt(variance / d_k), lambda std, d_k: std * _factor(d_k)],
     mistakes=[
         Mistake(
             "no-scaling",
@@ -91,11 +114,10 @@ SCALED_STD = Step(
 
 def _sample(draws: Draws, options: Options, pinned: Values) -> Values:
     variances = (1,) if options.unit_variance else _VARIANCES
-    return {
-        "d_k": sorted(draws.distinct(_WIDTHS, options.columns)),
-        "var_q": draws.choice(variances),
-        "var_k": draws.choice(variances),
-    }
+    var_q, var_k = (pinned.get(name, draws.choice(variances)) for name in ("var_q", "var_k"))
+    others = [d_k for d_k in _OTHER_WIDTHS if d_k * var_q * var_k <= _LARGEST_OTHER_VARIANCE]
+    widths = draws.distinct([*_ROUND_WIDTHS, *others], options.columns)
+    return {"d_k": sorted(widths), "var_q": var_q, "var_k": var_k}
 
 
 def _figures(options: Options, values: Values) -> list[Figure]:
@@ -117,7 +139,10 @@ KIND = Kind(
     sample=_sample,
     steps=lambda options: [
         VARIANCE,
-        STD.but(asks=N_(r"the standard deviation $\sigma$ of $q \cdot k$, for each $d_k$")),
+        STD.but(
+            trivial=_only_zeros_and_ones,
+            asks=N_(r"the standard deviation $\sigma$ of $q \cdot k$, for each $d_k$"),
+        ),
         SCALED_STD,
     ],
     prompt=lambda options: _(

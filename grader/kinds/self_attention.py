@@ -32,7 +32,7 @@ from grader.kinds._projecting import (
 from grader.reference.attention import Array
 from grader.steps.heads import projection
 
-_BY_TOKEN = ("X", "Q", "K", "V", "scores", "scaled", "weights", "output")
+_BY_TOKEN = ("X", "Q", "K", "V", "scores", "scaled", "masked", "weights", "output")
 
 
 class Options(SingleHeadOptions):

@@ -15,6 +15,7 @@ from grader.kinds._layer_sizes import (
     sample_widths,
     size_givens,
     widths_objection,
+    with_symbols_remark,
 )
 from grader.steps.heads import HEADS_AVERAGED_HINT
 
@@ -36,6 +37,7 @@ PROJECTED = Step(
             "split-too-early",
             lambda batch, tokens, d_model, heads: _shape(batch, tokens, d_model / heads),
             N_("This is the width of one head. W_Q makes the queries of all the heads at once."),
+            carries=False,
         )
     ],
 )
@@ -125,6 +127,12 @@ MERGED = Step(
 _STEPS = (PROJECTED, SPLIT, SCORES, WEIGHTED, MERGED)
 
 
+def _steps(options: SizeOptions) -> list[Step]:
+    # In symbols, the working would only repeat the answer.
+    steps = [step.but(working="") for step in _STEPS] if options.symbols else _STEPS
+    return counting_steps(options, _LETTERS, steps)
+
+
 def _sample(draws: Draws, options: SizeOptions, pinned: Values) -> Values:
     widths = sample_widths(draws, pinned, "heads")
     taken = {*widths.values(), widths["d_model"] // widths["heads"]}
@@ -140,20 +148,25 @@ def _figures(options: SizeOptions, values: Values) -> list[Figure]:
     return [ShapeFlow(_("The shapes, from the inputs to the output."), stages)]
 
 
+def _prompt(options: SizeOptions) -> str:
+    prompt = _(
+        r"A batch $X$ holds $B$ sequences of $n$ tokens, each with $d_{\text{model}}$ entries. It "
+        r"goes through self-attention with $h$ heads, which share the entries equally. The weight "
+        r"matrices are square. Write each shape as a list of sizes. The batch comes first, then "
+        r"the heads where there are any, and then the rows and columns of one matrix, in which "
+        r"rows are tokens."
+    )
+    return with_symbols_remark(options, prompt)
+
+
 KIND = Kind(
     name="shapes",
     title=N_("Shapes in multi-head attention"),
     params=SizeOptions,
     givens=lambda options: size_givens(options, _LETTERS),
     sample=_sample,
-    steps=lambda options: counting_steps(options, _LETTERS, _STEPS),
-    prompt=lambda options: _(
-        r"A batch $X$ holds $B$ sequences of $n$ tokens, each with $d_{\text{model}}$ entries. It "
-        r"goes through self-attention with $h$ heads, which share the entries equally. The weight "
-        r"matrices are square. Write each shape as a list of sizes. The batch comes first, then "
-        r"the heads where there are any, and then the rows and columns of one matrix, in which "
-        r"rows are tokens."
-    ),
+    steps=_steps,
+    prompt=_prompt,
     objection=lambda options, pinned: widths_objection(pinned, "heads"),
     figures=_figures,
     examples=[{"symbols": True}],

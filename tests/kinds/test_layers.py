@@ -91,3 +91,17 @@ def test_layer_norm_of_a_pinned_row_has_the_usual_eps():
     assert variant.given["eps"] == 1e-5
     normalized, output = [-1.069, -0.535, 0, 1.604], [-1.069, -1.069, 1, 4.207]
     assert all_correct(variant, mean=3, variance=3.5, normalized=normalized, output=output)
+
+
+def test_the_table_allows_a_rounded_factor_but_never_one_rounded_away():
+    given = {"d_k": [9, 96, 100], "var_q": 5, "var_k": 2}
+    variant = variant_from(kind="scaling_table", given=given)
+    assert all_correct(variant, scaled_std=[9.487 * 0.333, 30.984 * 0.102, 31.623 * 0.1])
+    coarse = variant_from(kind="scaling_table", given={"d_k": [4, 512]}, decimals=1)
+    assert not all_correct(coarse, scaled_std=[1, 2])
+
+
+def test_a_table_that_ignores_d_k_loses_only_its_first_row():
+    variant = variant_from(kind="scaling_table", given={"d_k": [4, 16], "var_q": 3, "var_k": 3})
+    marks = statuses(variant, variance=[9, 9], std=[3, 3], scaled_std=[1.5, 0.75])
+    assert list(marks.values()) == ["wrong", "follow_through", "follow_through"]

@@ -65,7 +65,7 @@ def test_givens_of_all_zeros_or_ones_work_or_are_refused_at_their_line(tmp_path,
         assert refusal.line
 
 
-@pytest.mark.parametrize("size", [1, 2, 9])
+@pytest.mark.parametrize("size", [1, 2, 8])
 @pytest.mark.parametrize("name", KINDS)
 def test_small_and_large_sizes_work_or_are_refused_at_their_line(tmp_path, name, size):
     defaults = KINDS[name].params()
