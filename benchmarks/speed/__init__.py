@@ -1,0 +1,1 @@
+"""Speed benchmarks. From the repository's root: python -m benchmarks.speed --help"""
