@@ -1,5 +1,6 @@
 """Softmax in three steps, for one row of scores or several."""
 
+import math
 from typing import Annotated, Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from pydantic import Field
 
 from grader.core.document import Bars, Figure
 from grader.core.draws import Draws
+from grader.core.interval import Interval
 from grader.core.kind import Given, Kind, Params, Size
 from grader.core.language import N_, _
 from grader.core.notation import factor, number_text, sum_of, tex
@@ -30,6 +32,13 @@ class Options(Params):
     rows: Size = Field(1, description="The number of rows of scores.")
     temperature: Annotated[float, Field(gt=0)] = 1
     shift: bool = Field(False, description="Large scores, less each row's maximum first.")
+
+
+def _exp(x: Any) -> Any:
+    """Its bounds also cover those who raise a rounded e, such as 2.718, to the power."""
+    if not isinstance(x, Interval) or x.unit > 0.01:
+        return np.exp(x)
+    return np.exp(x).hull((round(math.e / x.unit) * x.unit) ** x)
 
 
 def _exponentials(options: Options) -> Step:
@@ -83,7 +92,7 @@ def _exponentials(options: Options) -> Step:
         )
     return Step(
         "exponentials",
-        lambda x: np.exp(centred(x) / temperature),
+        lambda x: _exp(centred(x) / temperature),
         working=exponent("x_i", r"\max x"),
         symbol="E",
         asks=N_("the exponentials $E$, after subtracting the row's maximum")

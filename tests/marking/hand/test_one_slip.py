@@ -109,6 +109,27 @@ def test_quoting_the_theory_that_scaled_scores_have_spread_1_earns_nothing():
     assert mark(variant, scaled_variance=1, scaled_std=1).score == 0
 
 
+def test_a_table_that_ignores_d_k_costs_one_step():
+    given = {"d_k": [4, 16, 64], "var_q": 3, "var_k": 3}
+    answers = {"variance": [9] * 3, "std": [3] * 3, "scaled_std": [1.5, 0.75, 0.375]}
+    marked = statuses(variant_from(kind="scaling_table", given=given), **answers)
+    assert list(marked.values()) == ["wrong", *["follow_through"] * 2]
+
+
+def test_a_spread_may_be_multiplied_by_a_rounded_reciprocal():
+    variant = variant_from(kind="scaling_table", given={"d_k": [4, 64, 512]})
+    # 22.627 · 0.044
+    assert (
+        statuses(variant, std=[2, 8, 22.627], scaled_std=[1, 1, 0.996])["scaled_std"] == "correct"
+    )
+
+
+def test_e_may_be_taken_as_2_718():
+    variant = variant_from(kind="softmax", given={"x": [3, 0, 2]}, follow_through=0)
+    answers = {"exponentials": [20.079, 1, 7.388], "total": 28.467}
+    assert mark(variant, **answers, weights=[0.705, 0.035, 0.260]).score == 1
+
+
 def test_no_certified_variant_turns_a_mistake_into_zeros():
     for seed in range(150):
         given = variant_from(seed, kind="weighted_sum").given

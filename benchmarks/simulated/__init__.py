@@ -1,0 +1,26 @@
+"""Simulated students, who work in plain Python from the givens. Nothing here imports `grader`."""
+
+from benchmarks.simulated import attention, counting, puzzles, spread, vectors
+
+# For each kind, a function of the student, the givens and the options.
+METHODS = {
+    "attention": attention.attention,
+    "cost": counting.cost,
+    "cross_attention": attention.cross_attention,
+    "derivation": counting.derivation,
+    "design_query": puzzles.design_query,
+    "dot_product": vectors.dot_product,
+    "find_the_bug": puzzles.find_the_bug,
+    "head_merge": attention.head_merge,
+    "layer_norm": spread.layer_norm,
+    "multi_head": attention.multi_head,
+    "positional_encoding": vectors.positional_encoding,
+    "rescaling": spread.rescaling,
+    "saturation": attention.saturation,
+    "scaling_table": spread.scaling_table,
+    "self_attention": attention.self_attention,
+    "shapes": counting.shapes,
+    "softmax": vectors.softmax,
+    "variance": spread.variance,
+    "weighted_sum": vectors.weighted_sum,
+}
