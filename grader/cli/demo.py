@@ -19,6 +19,7 @@ from grader.files.results_folder import ResultsFolder
 from grader.files.spec import read_spec, ready_made
 from grader.files.students import Student
 from grader.render.feedback import feedback_document
+from grader.render.report import write_report
 from grader.render.summary import summary_blocks
 
 _SPEC = "demo.yaml"
@@ -65,6 +66,8 @@ def command(folder: Path) -> None:
     show(summary_blocks(summary))
     say()
     _suggest(folder)
+    index = write_report(results.path, folder / "report")
+    show([Heading("Open the class report in a browser", 2), Code(index.resolve().as_uri())])
 
 
 def _write_once(path: Path, text: str) -> None:
@@ -85,3 +88,4 @@ def _suggest(folder: Path) -> None:
     for advice, arguments in commands:
         blocks += [Paragraph([advice]), Code(shlex.join([program, *arguments]))]
     show(blocks)
+    say()

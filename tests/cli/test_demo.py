@@ -15,6 +15,8 @@ def test_the_demo_grades_its_simulated_class_and_can_be_repeated(tmp_path):
     assert mistakes("sim-muddled") == {"sample-variance", "wrong-axis"}
     assert "overflow" in mistakes("sim-buggy")
     assert "simulated" in output
+    assert output.split()[-1] == (tmp_path / "report/index.html").as_uri()
+    assert (tmp_path / "report/index.html").is_file()
 
 
 def test_the_demo_keeps_out_of_a_folder_with_other_files(tmp_path):
