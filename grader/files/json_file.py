@@ -2,8 +2,9 @@
 
 import json
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -27,8 +28,8 @@ def read_json(path: Path, model_class: type[M], newest_format: int) -> M:
 
 
 def json_text(model: BaseModel) -> str:
-    """Indented, with a list of plain values on one line, and without fields left at None."""
-    return _written(model.model_dump(mode="json", by_alias=True), model, "\n") + "\n"
+    """Indented, with each innermost record on one line, and without fields left at None."""
+    return _written(model, "\n") + "\n"
 
 
 def _read_with_care(text: str, file: str, model_class: type[M], newest_format: int) -> M:
@@ -57,24 +58,40 @@ def _read_with_care(text: str, file: str, model_class: type[M], newest_format: i
     raise located.error(path, message)
 
 
-def _written(value: Any, source: Any, margin: str) -> str:
-    """`value` is the dump of `source`, which is walked beside it for its fields' defaults."""
+def _written(value: Any, margin: str) -> str:
     inner = margin + "  "
+    if isinstance(value, list):
+        return "[" + inner + f",{inner}".join(_written(v, inner) for v in value) + margin + "]"
     if isinstance(value, dict):
-        if isinstance(source, BaseModel):
-            fields, sources = type(source).model_fields, vars(source)
-            value = {
-                key: item
-                for key, item in value.items()
-                if item is not None or key not in fields or fields[key].default is not None
-            }
-        else:
-            sources = source if isinstance(source, dict) else {}
-        items = [f"{_one_line(k)}: {_written(v, sources.get(k), inner)}" for k, v in value.items()]
-        return "{" + inner + f",{inner}".join(items) + margin + "}" if items else "{}"
-    if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
-        if not isinstance(source, list | tuple) or len(source) != len(value):
-            source = value
-        items = [_written(item, of, inner) for item, of in zip(value, source, strict=True)]
-        return "[" + inner + f",{inner}".join(items) + margin + "]"
-    return _one_line(value)
+        texts = {key: _written(item, inner) for key, item in value.items()}
+    else:
+        fields = vars(value)
+        nesting = {name for name in _record_fields(type(value)) if fields[name]}
+        unsaid = {name for name in _optional_fields(type(value)) if fields[name] is None}
+        if not nesting and margin != "\n":
+            return str(value.model_dump_json(exclude=unsaid))
+        plain = value.model_dump(mode="json", exclude=nesting | unsaid)
+        texts = {
+            name: _written(item, inner) if name in nesting else _one_line(plain[name])
+            for name, item in fields.items()
+            if name not in unsaid
+        }
+    items = (f"{_one_line(key)}: {text}" for key, text in texts.items())
+    return "{" + inner + f",{inner}".join(items) + margin + "}"
+
+
+@cache
+def _optional_fields(model_class: type[BaseModel]) -> list[str]:
+    return [name for name, field in model_class.model_fields.items() if field.default is None]
+
+
+@cache
+def _record_fields(model_class: type[BaseModel]) -> list[str]:
+    """The fields that are lists or dicts of models."""
+
+    def holds_models(annotation: Any) -> bool:
+        item = get_args(annotation)[-1] if get_origin(annotation) in (list, dict) else None
+        return get_origin(item) is None and isinstance(item, type) and issubclass(item, BaseModel)
+
+    fields = model_class.model_fields
+    return [name for name, field in fields.items() if holds_models(field.annotation)]

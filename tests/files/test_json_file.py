@@ -37,8 +37,16 @@ TEXT = """\
 """
 
 
-def test_text_has_a_row_a_line_and_no_default_nones():
-    assert json_text(STORED) == TEXT
+def test_text_has_a_record_a_line_and_no_default_nones():
+    assert json_text(STORED).splitlines() == [
+        "{",
+        '  "format": 1,',
+        '  "title": "内積",',
+        '  "parts": [',
+        '    {"rows":[[1,2],[3,4]],"required":null,"usually_one":null}',
+        "  ]",
+        "}",
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
