@@ -33,6 +33,9 @@ TEMPLATES = Path(__file__).parent / "templates"
 # Every page carries this, which tells our files from anyone else's.
 SIGNATURE = "made by attention-grader"
 
+# Brackets stretch only in a maths font, and Chromium looks for just one by itself.
+_MATHS_FONTS = "Latin Modern Math, STIX Two Math, Cambria Math, DejaVu Math TeX Gyre, math"
+
 _SIGNS = {"good": "✓", "carried": "→", "bad": "✗", "muted": "–", "plain": "·"}
 
 
@@ -139,7 +142,7 @@ class _Writer:
 
     def _formula(self, lines: Sequence[tuple[str, str]]) -> str:
         if not self.styled:
-            return "<p>" + "<br>".join(left + right for left, right in lines) + "</p>"
+            return "".join(f"<p>{left}{right}</p>" for left, right in lines)
         cells = "".join(f"<div>{left}</div><div>{right}</div>" for left, right in lines)
         return f'<div class="working">{cells}</div>'
 
@@ -210,7 +213,7 @@ def _bare_matrix(matrix: Matrix) -> str:
     if matrix.row_labels:
         body += table([f"<mtext>{escaped(label)}</mtext>"] for label in matrix.row_labels)
     name = f"{mathml_content(matrix.symbol)}<mo>=</mo>" if matrix.symbol else ""
-    return f"<math>{name}{body}</math>"
+    return f'<math style="font-family: {_MATHS_FONTS}">{name}{body}</math>'
 
 
 def _table(table: Table) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal
 from xml.etree.ElementTree import Element
 
@@ -38,7 +39,7 @@ class Node:
     text: str = ""
     children: tuple["Node", ...] = ()
 
-    @property
+    @cached_property
     def length(self) -> int:
         """Roughly its width, in characters."""
         lengths = [child.length for child in self.children]
@@ -49,14 +50,36 @@ class Node:
 
 def parse(latex: str) -> Node:
     """Never fails: an unknown command shows as its name, and broken LaTeX as plain text."""
-    from latex2mathml.converter import convert_to_element
-
     try:
-        # The library drops the upright style of a single letter.
-        mended = re.sub(r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex)
-        return _row(list(convert_to_element(mended)))
+        nodes = [node for term in _terms(latex) for node in _converted(term)]
     except Exception:  # The library's errors share no base class.
         return Node("text", plain_math(latex))
+    return nodes[0] if len(nodes) == 1 else Node("row", children=tuple(nodes))
+
+
+def _terms(latex: str) -> list[str]:
+    """A class's lines of working all differ, but their terms repeat, and converting is slow."""
+    if re.search(r"\\(left|begin|over|choose)|\\[{} ]|[_^] ", latex):
+        return [latex]
+    terms: list[str] = []
+    for piece in re.split(r"( [+=] | \\approx )", latex):
+        if terms and terms[-1].count("{") > terms[-1].count("}"):
+            terms[-1] += piece
+        elif piece:
+            terms.append(piece)
+    return terms
+
+
+@lru_cache(maxsize=32768)
+def _converted(latex: str) -> tuple[Node, ...]:
+    from latex2mathml.converter import convert_to_element
+
+    # The library drops the upright style of a single letter.
+    mended = re.sub(r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex)
+    node = _row(list(convert_to_element(mended)))
+    if latex == " + ":
+        return (replace(node, kind="operator"),)  # Alone, it looks like a sign.
+    return node.children if node.kind == "row" else (node,)
 
 
 def pieces(latex: str) -> list[Node]:

@@ -2,13 +2,16 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 
+from grader.core.document import Document
 from grader.core.errors import GraderFault, InputError
 from grader.render.html import SIGNATURE, TEMPLATES
+from grader.render.typst_data import typst_data
 
 Paper = Literal["a4", "letter"]
 
@@ -32,12 +35,34 @@ _JAPANESE = re.compile("[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.text"
 
 
-def check_typst_is_installed() -> None:
-    if find_spec("typst") is None:
+def check_pdf_extra() -> None:
+    if missing := [package for package in ("typst", "pypdf") if find_spec(package) is None]:
         raise InputError(
-            "PDF needs the typst package, which is this program's pdf extra. "
-            "Run “pip install typst”, or use --format html."
+            f"PDF needs this program's pdf extra. Run “pip install {' '.join(missing)}”, "
+            "or use --format html."
         )
+
+
+def bind(files: Mapping[str, Path]) -> bytes:
+    """One PDF with a bookmark for each file. On both sides, each file starts on a new sheet.
+
+    Typesetting a class as one document would take gigabytes.
+    """
+    from pypdf import PdfReader, PdfWriter
+
+    writer = PdfWriter()
+    for title, path in files.items():
+        if len(writer.pages) % 2:
+            writer.add_blank_page()
+        first, reader = len(writer.pages), PdfReader(path)
+        for page in reader.pages:
+            writer.add_page(page, excluded_keys=["/StructParents"])
+        writer.add_outline_item(title=title, page_number=first)
+        writer.reset_translation(reader)  # Else the writer keeps every file in memory.
+    writer.write(output := BytesIO())
+    # pypdf escapes the spaces and hyphens of metadata, so the signature goes in a comment.
+    body, end, rest = output.getvalue().rpartition(b"startxref")
+    return body + f"% {SIGNATURE}\n".encode() + end + rest
 
 
 class Typesetter:
@@ -46,7 +71,7 @@ class Typesetter:
     def __init__(
         self, paper: Paper = "a4", font_folders: Sequence[Path] = (), system_fonts: bool = True
     ) -> None:
-        check_typst_is_installed()
+        check_pdf_extra()
         import typst
 
         self._typst: Any = typst
@@ -62,11 +87,10 @@ class Typesetter:
         self._settings = json.dumps(settings)
         self._drawable = set(map(chr, range(128)))
 
-    def pdf(self, documents: Sequence[str]) -> bytes:
-        """One file of `documents`, each from `typst_data` and each starting on a new sheet."""
-        for document in documents:
-            self._check_fonts(document)
-        inputs = {"settings": self._settings, "documents": f"[{','.join(documents)}]"}
+    def pdf(self, document: Document) -> bytes:
+        data = typst_data(document)
+        self._check_fonts(data, document.subtitle)
+        inputs = {"settings": self._settings, "document": data}
         try:
             return self._compile((TEMPLATES / "sheet.typ").read_bytes(), sys_inputs=inputs)
         except self._typst.TypstError as error:
@@ -75,10 +99,10 @@ class Typesetter:
     def _compile(self, source: bytes, **options: Any) -> bytes:
         return bytes(self._compiler.compile(source, **options))
 
-    def _check_fonts(self, document: str) -> None:
+    def _check_fonts(self, data: str, whose: str) -> None:
         # Maths holds its characters as escapes.
-        escapes = re.findall(r"\\u\{([0-9a-f]{2,5})\}", document)
-        new = sorted({*document, *(chr(int(code, 16)) for code in set(escapes))} - self._drawable)
+        escapes = re.findall(r"\\u\{([0-9a-f]{2,5})\}", data)
+        new = sorted({*data, *(chr(int(code, 16)) for code in set(escapes))} - self._drawable)
         new = [character for character in new if character.isprintable()]
         if new and not self._can_draw("".join(new)):
             lacking = next((each for each in new if not self._can_draw(each)), new[0])
@@ -90,7 +114,7 @@ class Typesetter:
             )
             raise InputError(
                 f"No font here has “{lacking}” (U+{ord(lacking):04X}), which the sheet of "
-                f"{json.loads(document)['subtitle']} needs. {remedy}, name a folder of fonts "
+                f"{whose} needs. {remedy}, name a folder of fonts "
                 "with --fonts, or use --format html."
             )
         self._drawable.update(new)

@@ -13,9 +13,8 @@ from grader.files.key import Course, open_course
 from grader.files.students import Student
 from grader.render.html import html_page
 from grader.render.page_folder import check_replaceable, remove_stale, student_page
-from grader.render.pdf import Paper, Typesetter, check_typst_is_installed
+from grader.render.pdf import Paper, Typesetter, bind, check_pdf_extra
 from grader.render.sheets import solution_document, worksheet_document
-from grader.render.typst_data import typst_data
 
 SHEETS = {"worksheets": worksheet_document, "solutions": solution_document}
 
@@ -45,69 +44,46 @@ def print_course(
     """Returns the files for the printer. With `only`, no other student's file is touched."""
     is_pdf, students = printing.format == "pdf", course.select(only)
     if is_pdf:
-        check_typst_is_installed()
+        check_pdf_extra()
     bound = [printing.whole_class(s) for s in printing.sheets if is_pdf and students and not only]
     pages = {printing.page(sheet, student) for sheet in printing.sheets for student in students}
     check_replaceable([*bound, *sorted(pages)])
     if not only:
         for sheet in printing.sheets:
             remove_stale(printing.out / sheet, printing.format, pages)
-    pool, total = LocalPool(jobs), len(students) + len(bound)
-    typeset: list[list[str]] = []
-    for student, data in pool.map(_Printer(course.folder.path, printing), students, len(students)):
-        if isinstance(data, Lost):
-            raise GraderFault(f"The process that was printing the sheets of {student.id} died.")
-        typeset.append(data)
-        progress(len(typeset), total)
-    if not bound:
-        return []
-    volumes = list(zip(bound, zip(*typeset, strict=True), strict=True))
-    for done, (volume, outcome) in enumerate(pool.map(_Binder(printing), volumes, len(bound)), 1):
+    printer, total = _Printer(course.folder.path, printing), len(students) + len(bound)
+    for done, (student, outcome) in enumerate(
+        LocalPool(jobs).map(printer, students, len(students))
+    ):
         if isinstance(outcome, Lost):
-            message = "died, perhaps for lack of memory. Each student's own file is complete."
-            raise GraderFault(f"The process that was writing {volume[0]} {message}")
+            raise GraderFault(f"The process that was printing the sheets of {student.id} died.")
+        progress(done + 1, total)
+    for done, (sheet, path) in enumerate(zip(printing.sheets, bound, strict=False), 1):
+        write_atomically(path, bind({each.id: printing.page(sheet, each) for each in students}))
         progress(len(students) + done, total)
     return bound
 
 
 @dataclass(frozen=True)
 class _Printer:
-    """Writes one student's files, and returns what the printer's files need of them."""
+    """Writes one student's files."""
 
     course: Path
     printing: Printing
 
     @contextmanager
-    def start(self) -> Iterator[Callable[[Student], list[str]]]:
+    def start(self) -> Iterator[Callable[[Student], None]]:
         course, printing = open_course(self.course), self.printing
         is_pdf = printing.format == "pdf"
         typesetter = Typesetter(printing.paper, printing.font_folders) if is_pdf else None
 
-        def work(student: Student) -> list[str]:
-            handout, typeset = course.handout(student.id), []
+        def work(student: Student) -> None:
+            handout = course.handout(student.id)
             for sheet in printing.sheets:
                 document, path = SHEETS[sheet](handout, student.name), printing.page(sheet, student)
                 if typesetter:
-                    typeset.append(typst_data(document))
-                    write_atomically(path, typesetter.pdf(typeset[-1:]))
+                    write_atomically(path, typesetter.pdf(document))
                 else:
                     write_if_changed(path, html_page(document, printing.paper))
-            return typeset
-
-        yield work
-
-
-@dataclass(frozen=True)
-class _Binder:
-    printing: Printing
-
-    @contextmanager
-    def start(self) -> Iterator[Callable[[tuple[Path, Sequence[str]]], Path]]:
-        typesetter = Typesetter(self.printing.paper, self.printing.font_folders)
-
-        def work(volume: tuple[Path, Sequence[str]]) -> Path:
-            path, documents = volume
-            write_atomically(path, typesetter.pdf(documents))
-            return path
 
         yield work

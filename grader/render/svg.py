@@ -16,7 +16,7 @@ _FONTS = "system-ui, 'Libertinus Serif', sans-serif"
 
 def text_width(text: str, size: float = TEXT_SIZE) -> float:
     """A generous guess, as the reader's font is unknown."""
-    return 0.6 * size * width_of(text)
+    return 0.66 * size * width_of(text)
 
 
 def shortened(text: str, columns: int = 16) -> str:

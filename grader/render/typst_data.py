@@ -22,13 +22,14 @@ from grader.core.document import (
 from grader.core.wrapping import visible, width_of
 from grader.render.figures import drawing_of
 from grader.render.layout import Item, Part, Row, Section, arranged, typeset_cell
+from grader.render.svg import shortened
 from grader.render.typst_math import inline_typst, typst_line
 
 Data = dict[str, Any]
 
 # What fits across a page and down it. Larger matrices are printed in numbered tiles.
 _MOST_CHARACTERS, _MOST_BOXES, _MOST_WIDE_BOXES, _MOST_ROWS = 76, 8, 4, 20
-_LONGEST_LINE = 84
+_LONGEST_LINE, _LONGEST_LABEL = 84, 30
 _WIDEST_FIGURE_PT = 480
 _BOX_MM, _WIDE_BOX_MM, _SYMBOL_MM, _BESIDE_MM = 16.5, 60, 18, 122
 
@@ -131,7 +132,8 @@ def _tiles(block: Matrix | AnswerGrid | Figure) -> Iterator[Data]:
         return
     cells = [[_line(typeset_cell(cell)) for cell in row] for row in block.cells]
     widest = max(width_of(cell) for row in cells for cell in row) + 2
-    for rows, columns, tile in _cut(len(cells), len(cells[0]), max(_MOST_CHARACTERS // widest, 1)):
+    room = _MOST_CHARACTERS - min(max(map(width_of, block.row_labels), default=0), _LONGEST_LABEL)
+    for rows, columns, tile in _cut(len(cells), len(cells[0]), max(room // widest, 1)):
         yield {
             "is": "matrix",
             "symbol": symbol,
@@ -148,7 +150,9 @@ def _tiles(block: Matrix | AnswerGrid | Figure) -> Iterator[Data]:
 
 
 def _labels(labels: Sequence[str], places: range) -> list[str]:
-    return [_line(labels[place]) for place in places] if len(labels) >= places.stop else []
+    if len(labels) < places.stop:
+        return []
+    return [shortened(labels[place], _LONGEST_LABEL) for place in places]
 
 
 def _cut(rows: int, columns: int, most_columns: int) -> Iterator[tuple[range, range, Data]]:

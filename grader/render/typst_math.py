@@ -72,12 +72,12 @@ def _leaf(node: Node) -> str:
         return "thin"
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) or (node.kind == "letter" and text.isascii()):
         return text
-    if node.kind in ("word", "text", "number") and text not in PRIMES:
+    if node.kind in ("word", "text", "number") and (len(text) != 1 or text.isalpha()):
         # Typst would set spaces around plain text, but not around the name of a function.
         quoted = f'"{re.sub("[^A-Za-z0-9]", _escaped, text)}"'
         return f"op({quoted})" if len(text) > 1 else f"upright({quoted})"
     symbol = re.sub("(?s).", _escaped, text)
-    if node.kind == "sign" or text in "|‖/":
+    if node.kind in ("sign", "word") or text in "|‖/":
         return f'class("normal", {symbol})' if node.kind != "tall" else symbol
     return symbol
 

@@ -54,11 +54,11 @@ def test_text_stays_text_in_every_block():
         assert "&lt;script&gt;" in markup
 
 
-def test_a_fragment_has_its_matrix_in_mathml_with_no_styles():
+def test_a_fragment_has_its_matrix_in_mathml_with_no_stylesheet():
     fragment = html_fragment([Matrix("W_Q", [["1", "-2"], ["3", "-inf"]], ["the", "cat"])])
     assert re.findall("<mn>(.*?)</mn>", fragment) == ["1", "−2", "3", "−∞"]
     assert text_of(fragment) == "WQ=[1−23−∞]thecat"
-    assert "style" not in fragment
+    assert "<style" not in fragment
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,13 @@ def test_a_long_fraction_keeps_its_meaning_when_it_is_opened_up_to_wrap():
 def test_an_opened_fraction_under_a_slash_is_bracketed_as_a_whole():
     terms = "+".join(map(str, range(10, 22)))
     assert text_of(inline_mathml(rf"1 / \frac{{{terms}}}{{2}}")) == f"1/(({terms})/2)"
+
+
+def test_a_sign_is_told_from_an_operator_and_braces_stay_whole():
+    line = ElementTree.fromstring(inline_mathml(r"x = -1 + \frac{a + b}{2} - 3"))
+    operators = [(each.text, each.get("form")) for each in line.findall("mo")]
+    assert operators == [("=", None), ("−", "prefix"), ("+", None), ("−", None)]
+    assert ["".join(part.itertext()) for part in line.find("mfrac")] == ["a+b", "2"]
 
 
 def test_every_kind_is_typeset_with_no_latex_left_over():

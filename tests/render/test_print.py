@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
@@ -9,13 +10,17 @@ from grader.core.document import Document, Formula, Math, Paragraph
 from grader.core.errors import InputError
 from grader.render.pdf import Typesetter
 from grader.render.sheets import solution_document, worksheet_document
-from grader.render.typst_data import typst_data
 from tests.render.classes import MARKUP, every_kind, every_sheet, grader, handout_of, make_course
+
+
+def needs_pdf_extra():
+    for package in ("typst", "pypdf"):
+        pytest.importorskip(package)
 
 
 @pytest.fixture
 def pdf_tools():
-    pytest.importorskip("typst")
+    needs_pdf_extra()
     if not shutil.which("pdftotext"):
         pytest.skip("needs poppler-utils")
 
@@ -31,7 +36,7 @@ def pages_of(pdf):
 
 
 def typeset(document, **options):
-    return Typesetter(**options).pdf([typst_data(document)])
+    return Typesetter(**options).pdf(document)
 
 
 def print_(course, *options, status=0):
@@ -62,11 +67,14 @@ def test_each_student_starts_on_a_new_sheet_of_the_printers_file(tmp_path, pdf_t
     assert all("1/1" in page.replace(" ", "") for page in pages[::2])
     assert "0.731" not in "".join(pages)
     assert "0.731" in read(tmp_path / "out/solutions/students/all.pdf")
+    printed = (worksheets / "all-worksheets.pdf").read_bytes()
+    assert len(pytest.importorskip("pypdf").PdfReader(BytesIO(printed), strict=True).outline) == 3
     assert float(pages_of(worksheets / "students/all.pdf")[0].get("width")) == 8.5 * 72
 
 
 LARGE = [
     {"kind": "attention", "params": {"queries": 1, "keys": 24, "d_k": 40, "d_v": 18}},
+    {"kind": "attention", "params": {"d_k": 30, "labels": ["internationalization", "w" * 90]}},
     {"kind": "variance", "given": {"x": [1000.125 * n for n in range(50)]}},
 ]
 
@@ -109,7 +117,7 @@ def test_unknown_commands_and_typst_syntax_in_maths_are_printed(pdf_tools):
 
 @pytest.mark.parametrize(("language", "name"), [("ja", ""), ("en", "学生")])
 def test_a_missing_japanese_font_is_an_error_that_names_one(language, name):
-    pytest.importorskip("typst")
+    needs_pdf_extra()
     document = worksheet_document(handout_of([{"kind": "softmax"}], language=language), name)
     with pytest.raises(InputError, match="fonts-noto-cjk"):
         typeset(document, system_fonts=False)
@@ -131,7 +139,7 @@ def test_without_typst_pdf_says_what_to_install_and_html_works(tmp_path, monkeyp
 @pytest.mark.parametrize("suffix", ["html", "pdf"])
 def test_stale_sheets_go_but_other_files_stay(tmp_path, suffix):
     if suffix == "pdf":
-        pytest.importorskip("typst")
+        needs_pdf_extra()
     print_(make_course(tmp_path, {"ada": ""}, name="old"), "--format", suffix)
     students = tmp_path / "out/worksheets/students"
     (students / f"notes.{suffix}").write_text("mine")

@@ -1,14 +1,18 @@
-// Lays out the documents that typst_data.py describes. Only our own maths is ever evaluated.
+// Lays out the document that typst_data.py describes. Only our own maths is ever evaluated.
 
 #let settings = json(bytes(sys.inputs.settings))
-#let documents = json(bytes(sys.inputs.documents))
+#let sheet = json(bytes(sys.inputs.document))
 #let serif = ("Libertinus Serif", ..settings.fonts)
 #let (accent, muted, rule) = (rgb("#1f4f8f"), luma(90), 0.4pt + luma(190))
 
-#set document(title: documents.first().title, keywords: settings.signature, date: none)
+#set document(title: sheet.title, keywords: settings.signature, date: none)
 #set page(paper: settings.paper, margin: (x: 19mm, top: 18mm, bottom: 21mm))
-#set text(font: serif, size: 11pt)
-#set par(leading: 0.62em, spacing: 0.85em)
+#set page(footer: text(size: 9pt, fill: muted, {
+  sheet.subtitle + h(1fr) + sheet.title + h(1.5em)
+  context counter(page).display("1 / 1", both: true)
+}))
+#set text(font: serif, lang: sheet.language, size: if sheet.language == "ja" { 10pt } else { 11pt })
+#set par(leading: if sheet.language == "ja" { 0.85em } else { 0.62em }, spacing: 0.85em)
 #show math.equation: set text(font: ("New Computer Modern Math", ..settings.fonts))
 #show raw: set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.6pt)
 #show raw.where(block: true): set text(size: 7.8pt)
@@ -145,21 +149,6 @@
   }
 }
 
-#for (number, it) in documents.enumerate() {
-  // Printed on both sides, nobody's first page is on the back of someone else's last.
-  if number > 0 { pagebreak(to: "odd") }
-  let (first, last) = (label("first" + str(number)), label("last" + str(number)))
-  set text(lang: it.language, size: if it.language == "ja" { 10pt } else { 11pt })
-  set par(leading: 0.85em) if it.language == "ja"
-  set page(footer: context {
-    let (start, end) = (locate(first).page() - 1, locate(last).page())
-    if here().page() <= end {
-      small[#it.subtitle #h(1fr) #it.title #h(1.5em) #(here().page() - start) / #(end - start)]
-    }
-  })
-  [#metadata(none)#first]
-  block(sticky: true, text(size: 19pt, weight: "bold", it.title))
-  block(sticky: true, above: 0.9em, text(size: 12pt, it.subtitle))
-  it.items.map(item).join()
-  [#metadata(none)#last]
-}
+#block(sticky: true, text(size: 19pt, weight: "bold", sheet.title))
+#block(sticky: true, above: 0.9em, text(size: 12pt, sheet.subtitle))
+#sheet.items.map(item).join()
