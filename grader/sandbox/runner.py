@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from os import PathLike
@@ -32,6 +32,7 @@ _HEAVY = {
 _IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w., ]+))", re.MULTILINE)
 
 Preload = tuple[str, ...]
+FollowUp = Callable[[Sequence[Outcome]], Sequence[Job]]
 
 
 class Sandbox:
@@ -68,18 +69,26 @@ class Sandbox:
     def isolation(self) -> Isolation:
         return self._settle_isolation(())
 
-    def run(self, program: Program, jobs: Sequence[Job]) -> list[Outcome]:
+    def run(
+        self, program: Program, jobs: Sequence[Job], follow_up: FollowUp | None = None
+    ) -> list[Outcome]:
         """An outcome for each job, in the current language. Pass all of a student's jobs at once.
+
+        `follow_up` is given those outcomes, and returns more jobs for the same functions. They
+        run in the same process, which saves a fork, and their outcomes come after the others.
+        It is called again if the run has to be repeated.
 
         Raises GraderFault if the sandbox itself fails, or a job needs PyTorch and it is absent.
         """
         if program.failure is not None or not jobs:
             failed = Result(failure=program.failure)
-            return [Outcome((failed,) * len(job.calls)) for job in jobs]
+            outcomes = [Outcome((failed,) * len(job.calls)) for job in jobs]
+            more = follow_up(outcomes) if follow_up else ()
+            return [*outcomes, *(Outcome((failed,) * len(job.calls)) for job in more)]
         preload = _preload_for(program, jobs)
         level = self._settle_isolation(preload).level
         try:
-            return self._run(program, jobs, preload, level)
+            return self._run(program, jobs, preload, level, follow_up)
         except HostLost as error:
             raise GraderFault(f"The sandbox failed {_ATTEMPTS} times in a row: {error}") from error
 
@@ -110,7 +119,12 @@ class Sandbox:
         return self._isolation
 
     def _run(
-        self, program: Program, jobs: Sequence[Job], preload: Preload, level: str
+        self,
+        program: Program,
+        jobs: Sequence[Job],
+        preload: Preload,
+        level: str,
+        follow_up: FollowUp | None = None,
     ) -> list[Outcome]:
         if self._owner != os.getpid():
             self._adopt()  # we are a fork: those hosts belong to our parent
@@ -122,7 +136,11 @@ class Sandbox:
             self._hosts[key] = host
             try:
                 top_level = self._top_level_of(program, max(job.timeout for job in jobs))
-                outcomes = Session(host, top_level, jobs).outcomes()
+                session = Session(host, top_level, jobs)
+                outcomes = session.outcomes()
+                if follow_up:
+                    outcomes = [*outcomes, *session.follow_up(follow_up(outcomes))]
+                session.release()
             except BaseException as error:
                 self._hosts.pop(key).close()
                 failures += 1

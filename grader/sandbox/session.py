@@ -31,22 +31,34 @@ class Session:
         self._used = False  # this process has run an earlier job
 
     def outcomes(self) -> list[Outcome]:
+        """The last process stays, for `follow_up`, until `release`."""
         records = [Record(job, self._program) for job in self._jobs]
         for record in records:
             with self._apart() if record.job.stand_ins else nullcontext():
-                while not record.complete:
-                    self._advance(record)
-        self._release()
+                self._complete(record)
         notes = self._top_level.notes(set().union(*(record.faults for record in records)))
         return [record.outcome(notes) for record in records]
+
+    def follow_up(self, jobs: Sequence[Job]) -> list[Outcome]:
+        """More calls of the same functions. The earlier outcomes are final, so these may share
+        their process even if they see right answers. They leave no note."""
+        self._top_level = self._top_level.branch()
+        records = [Record(job, self._program) for job in jobs]
+        for record in records:
+            self._complete(record)
+        return [record.outcome(()) for record in records]
+
+    def _complete(self, record: Record) -> None:
+        while not record.complete:
+            self._advance(record)
 
     @contextmanager
     def _apart(self) -> Iterator[None]:
         """Code that sees a stand-in's right answers runs no other job, and leaves no note."""
-        self._release()
+        self.release()
         shared, self._top_level = self._top_level, self._top_level.branch()
         yield
-        self._release()
+        self.release()
         self._top_level = shared
 
     def _advance(self, record: Record) -> None:
@@ -65,7 +77,7 @@ class Session:
                 raise link.abandon(Fault("garbled"))
             self._used = True
             if not fit:
-                self._release()
+                self.release()
         except Stopped as stopped:
             self._link = None
             self._blame(stopped.fault, record)
@@ -150,7 +162,7 @@ class Session:
         elif not record.complete:
             record.add_fault(fault)
 
-    def _release(self) -> None:
+    def release(self) -> None:
         if self._link is not None:
             self._link.close()
             self._link = None

@@ -58,6 +58,9 @@ class _Marking:
         return [case for case in suite.cases if case.group.name in self.attempt.failed]
 
 
+_Retry = tuple[_Marking, list[Case]]
+
+
 class CodeMarker:
     """Draws the cases once: the public ones, or with a `secret` the graded ones.
 
@@ -80,13 +83,8 @@ class CodeMarker:
         if not self._jobs:
             return []
         program = program_from(work)
-        outcomes = sandbox.run(program, self._jobs)
         with np.errstate(all="ignore"):
-            markings = [
-                _Marking(suite, outcome, attempt_from(suite.cases, outcome))
-                for suite, outcome in zip(self._suites, outcomes, strict=True)
-            ]
-            _follow_through(markings, program, sandbox)
+            markings = self._run(program, sandbox)
             for each in markings:
                 if each.attempt.failed and not each.attempt.forbidden:
                     with blaming_the_exercise(each.task):
@@ -95,6 +93,23 @@ class CodeMarker:
             self._find_examples(markings, program, sandbox)
             told: set[str] = set()
             return [self._result(each, told) for each in markings]
+
+    def _run(self, program: Program, sandbox: Sandbox) -> list[_Marking]:
+        """Run every case, and then follow through on what failed."""
+        markings: list[_Marking] = []
+        retries: list[_Retry] = []
+
+        def judge(outcomes: Sequence[Outcome]) -> list[Job]:
+            markings[:] = [
+                _Marking(suite, outcome, attempt_from(suite.cases, outcome))
+                for suite, outcome in zip(self._suites, outcomes, strict=True)
+            ]
+            retries[:] = _retries(markings)
+            return [_job(cases, each.stand_ins) for each, cases in retries]
+
+        outcomes = sandbox.run(program, self._jobs, judge)
+        _follow_through(markings, retries, outcomes[len(self._jobs) :])
+        return markings
 
     def _public_suite(self, task: Task) -> Suite:
         if task not in self._public:
@@ -162,8 +177,8 @@ def _job(cases: Sequence[Case], stand_ins: Mapping[str, StandIn] | None = None) 
     )
 
 
-def _follow_through(markings: list[_Marking], program: Program, sandbox: Sandbox) -> None:
-    """Run failed groups again, with right versions of the faulty earlier functions they called."""
+def _retries(markings: list[_Marking]) -> list[_Retry]:
+    """Failed groups to run again, with right versions of the faulty earlier functions they called."""
     retries = []
     for position, each in enumerate(markings):
         if not each.attempt.failed:
@@ -179,9 +194,12 @@ def _follow_through(markings: list[_Marking], program: Program, sandbox: Sandbox
         }
         if each.stand_ins:
             retries.append((each, each.failed_cases(each.suite)))
-    if not retries:
-        return
-    outcomes = sandbox.run(program, [_job(cases, each.stand_ins) for each, cases in retries])
+    return retries
+
+
+def _follow_through(
+    markings: list[_Marking], retries: list[_Retry], outcomes: Sequence[Outcome]
+) -> None:
     for (each, cases), outcome in zip(retries, outcomes, strict=True):
         used = {name: way for name, way in each.stand_ins.items() if name in outcome.stood_in}
         each.stand_ins = used
