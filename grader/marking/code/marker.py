@@ -178,7 +178,7 @@ def _job(cases: Sequence[Case], stand_ins: Mapping[str, StandIn] | None = None) 
 
 
 def _retries(markings: list[_Marking]) -> list[_Retry]:
-    """Failed groups to run again, with right versions of the faulty earlier functions they called."""
+    """Failed groups to run again, with right versions of the faulty functions that they called."""
     retries = []
     for position, each in enumerate(markings):
         if not each.attempt.failed:
