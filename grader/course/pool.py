@@ -1,12 +1,13 @@
 """Spreading work over processes, in order, and carrying on when one of them dies."""
 
+import gc
 import os
 import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
@@ -153,6 +154,11 @@ def _enlist(role: Role[Any, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
     threading.Thread(target=_follow_parent, daemon=True).start()
     _Worker.role = role
+    gc.freeze()  # Or the first collection would copy every page that the fork shares.
+    if sys.platform == "linux":
+        # Student code then runs on after sending a result, instead of making way for each one.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _follow_parent() -> None:

@@ -39,7 +39,7 @@ class Call:
     upstream: NDArray[Any] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     """Calls of one top-level function or class of the student's program."""
 

@@ -37,7 +37,7 @@ class Link:
 
     def open(self, *message: object) -> None:
         """Send the first message. No student code has run until it is acknowledged."""
-        self.send(*message)
+        self.send(wire.pack(*message))
         deadline = time.monotonic() + _START_PATIENCE
         try:
             while (reply := wire.take(self._buffer)) is None:
@@ -51,8 +51,8 @@ class Link:
             raise HostLost(str(reply[-1]))
         self._meter = Meter(self._process)
 
-    def send(self, *message: object) -> None:
-        self._process.send(wire.pack(*message))
+    def send(self, frame: bytes) -> None:
+        self._process.send(frame)
 
     def receive(self) -> wire.Message:
         while True:

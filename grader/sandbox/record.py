@@ -1,6 +1,7 @@
 """Collects what one job does, over however many processes that takes."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from grader.core.errors import GraderFault
 from grader.sandbox import replies, wire
@@ -11,6 +12,28 @@ from grader.sandbox.meter import Budget
 from grader.sandbox.program import Program
 
 _SMALLEST_SHARE = 0.1  # seconds
+
+# A class is sent the same jobs, so each is packed once.
+_whole_requests: WeakKeyDictionary[Job, bytes] = WeakKeyDictionary()
+
+
+def _request(job: Job, done: int) -> bytes:
+    calls = [
+        (call.args, dict(call.kwargs), call.constructor, dict(call.parameters), call.upstream)
+        for call in job.calls[done:]
+    ]
+    request = {
+        "name": job.name,
+        "backend": job.backend,
+        "forbidden": list(job.forbidden),
+        "watched": list(job.watched),
+        "stand_ins": list(job.stand_ins),
+        "calls": calls,
+    }
+    try:
+        return wire.pack("job", request)
+    except TypeError as error:
+        raise GraderFault(f"A call of {job.name} is unusable: {error}") from error
 
 
 class Record:
@@ -31,26 +54,13 @@ class Record:
     def complete(self) -> bool:
         return len(self._results) == len(self.job.calls)
 
-    def request(self) -> dict[str, object]:
-        """The calls that have no result yet."""
-        job = self.job
-        return {
-            "name": job.name,
-            "backend": job.backend,
-            "forbidden": list(job.forbidden),
-            "watched": list(job.watched),
-            "stand_ins": list(job.stand_ins),
-            "calls": [
-                (
-                    call.args,
-                    dict(call.kwargs),
-                    call.constructor,
-                    dict(call.parameters),
-                    call.upstream,
-                )
-                for call in job.calls[len(self._results) :]
-            ],
-        }
+    def request(self) -> bytes:
+        """The frame that asks for the calls that have no result yet."""
+        if self._results:
+            return _request(self.job, len(self._results))
+        if self.job not in _whole_requests:
+            _whole_requests[self.job] = _request(self.job, 0)
+        return _whole_requests[self.job]
 
     def retry(self) -> None:
         """Forget the call that was cut short."""
@@ -93,22 +103,22 @@ class Record:
         if name in self.job.watched:
             self._called.add(name)
 
-    def stand_in(self, name: Any, args: Any, kwargs: Any) -> object:
-        """What the stand-in for `name` returns, or None to let the student's function run."""
+    def stand_in(self, name: Any, args: Any, kwargs: Any) -> bytes:
+        """The frame with what the stand-in returns, or None to let the student's function run."""
         callback = self.job.stand_ins[name]
         positional = tuple(replies.argument(value) for value in args)
         named = {key: replies.argument(value) for key, value in dict.items(kwargs)}
         self._stand_in_calls += 1
         if self._stand_in_calls > wire.MAX_STAND_IN_CALLS:
-            return None
+            return wire.pack("reply", None)
         try:
             reply = callback(positional, named)
-            wire.pack(reply)
+            frame = wire.pack("reply", reply)
         except Exception as error:
             raise GraderFault(f"The stand-in for {name} failed: {error!r}") from error
         if reply is not None:
             self._stood_in.add(name)
-        return reply
+        return frame
 
     def outcome(self, notes: tuple[str, ...]) -> Outcome:
         return Outcome(

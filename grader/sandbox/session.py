@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
-from grader.core.errors import GraderFault
 from grader.sandbox import replies, wire
 from grader.sandbox.faults import Fault
 from grader.sandbox.jobs import Job, Outcome
@@ -68,10 +67,7 @@ class Session:
         try:
             link = self._link or self._load(record)
             self._running = record
-            try:
-                link.send("job", record.request())
-            except TypeError as error:
-                raise GraderFault(f"A call of {record.job.name} is unusable: {error}") from error
+            link.send(record.request())
             fit = self._listen(link, record) == ["done", True]
             if not record.complete:
                 raise link.abandon(Fault("garbled"))
@@ -134,7 +130,7 @@ class Session:
         elif kind == "called":
             record.add_called(*content)
         elif kind == "stand-in":
-            link.send("reply", record.stand_in(*content))
+            link.send(record.stand_in(*content))
         else:
             raise ValueError(kind)
 
