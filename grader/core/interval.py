@@ -17,6 +17,8 @@ from grader.reference.attention import Array
 
 # In units of the last place: float noise must not push an exact 0.3 down to 0.299.
 _NOISE = 1e-6
+# But what a calculator shows is no noise: sin 177.5 = 0.9999999999 may be cut to 0.999.
+_UNSEEN = 1e-11
 
 Ends = tuple[Any, Any]
 
@@ -161,7 +163,8 @@ def _ends(value: Any) -> Ends:
 
 
 def _outward(low: Any, high: Any, unit: float) -> Ends:
-    return np.floor(low / unit + _NOISE) * unit, np.ceil(high / unit - _NOISE) * unit
+    noise = np.fmin((abs(high) + 1) * (_UNSEEN / unit), _NOISE)
+    return np.floor(low / unit + noise) * unit, np.ceil(high / unit - noise) * unit
 
 
 def _corners(operation: Any, left: Ends, right: Ends) -> Ends:

@@ -136,7 +136,8 @@ class Trail:
         point = as_interval(exact, self.unit)
         if name not in self.graph.steps or not isinstance(point, Interval):
             return point
-        if written is None:
+        # After a mix-up about what to write, the value that was worked with is not on the sheet.
+        if written is None or any(not slip.mistake.carries for slip in written.slips):
             return self.right_bounds(self.graph.steps[name])
         nearest = point.rounded()
         if np.shape(written.value) != point.shape:

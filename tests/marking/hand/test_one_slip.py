@@ -130,6 +130,19 @@ def test_e_may_be_taken_as_2_718():
     assert mark(variant, **answers, weights=[0.705, 0.035, 0.260]).score == 1
 
 
+def test_a_value_just_short_of_1_may_be_cut():
+    variant = variant_from(kind="positional_encoding", given={"position": 1775, "d_model": 8})
+    encoding = [0, -0.999, 0.999, 0, -0.891, 0.453, 0.979, -0.202]  # sin 177.5 = 1 − 1.1e-10
+    assert statuses(variant, encoding=encoding) == {"encoding": "correct"}
+
+
+def test_rounding_is_allowed_for_behind_a_miswritten_step():
+    variant = variant_from(kind="rescaling", given={"scores": [-8, 6, -2, -2, 1], "d_k": 16})
+    # The variance 1.3 was cut to 1.299 on the way, and its root was written in both places.
+    marked = statuses(variant, scaled_variance=1.139, scaled_std=1.139)
+    assert marked == {"scaled_variance": "wrong", "scaled_std": "correct"}
+
+
 def test_no_certified_variant_turns_a_mistake_into_zeros():
     for seed in range(150):
         given = variant_from(seed, kind="weighted_sum").given
