@@ -56,7 +56,8 @@ def _question(course: Course, variant: Variant, steps: Sequence[Step], number: i
     problem, hints = variant.problem, course.spec.feedback != "format"
     parts = [_inert(html_fragment(question_blocks(variant)))]
     if any(step.numeric for step in steps):
-        parts.append(f"<p>{as_html(_('Type one plain number in each box.'))}</p>")
+        instruction = _("Type one plain number in each box.")
+        parts.append(f"<p>{as_html(instruction)}</p>")
     for step, weight in zip(steps, _weights(variant, steps), strict=True):
         parts.append(_inert(html_fragment([request_paragraph(step)])))
         if step.choices:

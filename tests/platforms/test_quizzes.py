@@ -36,7 +36,8 @@ KIND = Kind(
         Step("twice", lambda x: 2 * x, mistakes=[Mistake("half", lambda x: x / 2, HINT)]),
         Step("sign", lambda x: "> 0", choices=["> 0", "~ 0"],
              mistakes=[Mistake("small", lambda x: "~ 0", "Look again.")]),
-        Step("example", lambda x: x + 1, judge=lambda answer: None),
+        Step("example", lambda x: x + 1,
+             judge=lambda answer, x: None if x < answer < x + 1.5 else "Not just above x."),
         Step("formula", lambda x: __import__("sympy").Symbol("n"), symbols=["n"]),
     ],
 )
