@@ -117,7 +117,7 @@ def test_different_functions(a, b):
 
 @pytest.mark.parametrize(
     "text",
-    ["((1.0001^99)^99)^99", "sin(n^n^n^n^n)", "inf*√((d-1e-40)^(n^1e-40))", "0*√(n^99-9n^98+1)"],
+    ["((1.0001^99)^99)^99", "sin(n^n^n^n^n)", "2*√((d-1e-40)^(n^1e-40))", "0*√(n^99-9n^98+1)"],
 )
 def test_formulas_that_would_stall_sympy_get_a_verdict(text):
     assert not equivalent(read(text), n)
@@ -164,3 +164,12 @@ def test_numbers_are_read_without_loading_sympy():
         "values.read_numbers('√3', ()); sys.exit('sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["-inf*d_k*s^-inf", "nan*n*(nan - n)", "n/-inf", "sin(inf)", "inf*√((d-1e-40)^(n^1e-40))"],
+)
+def test_an_infinity_inside_a_formula_is_unreadable(text):
+    with pytest.raises(Unreadable):
+        read(text)

@@ -11,15 +11,17 @@ from typing import Any
 
 import sympy
 
+from grader.core.language import _
 from grader.core.symbolic import symbol
 from grader.files.maths.arithmetic import Arithmetic
-from grader.files.maths.tree import Node, too_large, undefined
+from grader.files.maths.tree import Node, Unreadable, too_large, undefined
 
 MAX_EXPONENT = 100
 
 _MAX_WEIGHT = 200
 _MAX_ROOT = 12
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "inf": sympy.oo, "nan": sympy.nan}
+_NOT_FINITE = (sympy.oo, -sympy.oo, sympy.nan)
 _FUNCTIONS = {
     "exp": sympy.exp,
     "ln": sympy.log,
@@ -56,6 +58,9 @@ class Algebra:
             return _number(node.text)
         if node not in self._known:
             parts = [self._part(arg) for arg in node.args]
+            # SymPy cannot even print some formulas that hold one, so an infinity must stand alone.
+            if node.op != "minus" and any(part.value in _NOT_FINITE for part in parts):
+                raise Unreadable(_("A formula cannot hold infinity or NaN."))
             has_symbols = any(part.has_symbols for part in parts)
             if not has_symbols:
                 self._arithmetic.number(node)  # Refuses what is too large or undefined.
