@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.core.errors import GraderFault, InputError
+from grader.core.language import speaking
 from grader.course.pool import LocalPool, Lost
 from grader.files.atomic import write_if_changed
 from grader.files.handout import Handout
@@ -16,7 +17,7 @@ from grader.render.class_report import class_page
 from grader.render.html import html_page
 from grader.render.page_folder import check_replaceable, remove_stale, student_page
 from grader.render.student_page import student_document, was_marked_on
-from grader.render.tally import Tally
+from grader.render.tally import Tally, hints_of
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ def report_on(
     check_replaceable([index, *pages])
     remove_stale(out, "html", set(pages))
     writer = _PageWriter(folder, out, course.folder.path if course else None, solutions)
-    tally, strangers = Tally(), []
+    with speaking(summary.language):
+        tally, strangers = Tally(hints_of(course.spec.tasks if course else ())), []
     for done, (entry, written) in enumerate(LocalPool(jobs).map(writer, graded, len(graded)), 1):
         if isinstance(written, Lost):
             raise GraderFault(f"The process that was writing the page of {entry.student} died.")

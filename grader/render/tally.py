@@ -1,8 +1,11 @@
 """What a class got right and wrong, counted one student at a time."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from grader.core.exercise import Task
 from grader.files.results import PartResult, ProblemResult, Status, StudentResult
 
 _FAILURES = ("invalid", "error", "timeout")
@@ -14,12 +17,13 @@ class MistakeTally:
     students: dict[str, None] = field(default_factory=dict)  # a set, in the roster's order
     problems: dict[str, None] = field(default_factory=dict)
     hints: Counter[str] = field(default_factory=Counter)
+    stock_hint: str = ""  # for when every message about it holds someone's own error
     points_lost: float = 0.0
 
     @property
     def hint(self) -> str:
         """The explanation that most students were given."""
-        return self.hints.most_common(1)[0][0] if self.hints else ""
+        return self.hints.most_common(1)[0][0] if self.hints else self.stock_hint
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Sighting:
 
 @dataclass
 class Tally:
+    stock_hints: Mapping[tuple[str, str], str] = field(default_factory=dict)  # by problem and code
     titles: dict[str, str] = field(default_factory=dict)  # by problem
     steps: dict[str, dict[str, Counter[Status]]] = field(default_factory=dict)
     mistakes: dict[str, MistakeTally] = field(default_factory=dict)
@@ -59,12 +64,13 @@ class Tally:
                 mistake = self.mistakes.setdefault(code, MistakeTally(code))
                 mistake.students[student] = mistake.problems[problem.id] = None
                 mistake.points_lost += (part.max_score - part.score) / len(part.mistakes)
-                if code not in explained:
+                if code not in explained and not _quotes_the_student(part):
                     # A message about two mistakes, or about a shape too, is a last resort.
                     mistake.hints[part.message] += (
                         part.mistakes == [code] and part.status == "wrong"
                     )
                 explained.add(code)
+                mistake.stock_hint = self.stock_hints.get((problem.id, code), mistake.stock_hint)
 
     def _add_the_rest(self, student: str, problem: ProblemResult) -> None:
         listed = set()  # One fault in a function fails many groups of cases.
@@ -76,3 +82,21 @@ class Tally:
             listed.add(part.status)
             sightings = self.unexplained if part.status == "wrong" else self.failed
             sightings.setdefault((problem.id, part.name), []).append(Sighting(student, part))
+
+
+def hints_of(tasks: Iterable[Task]) -> dict[tuple[str, str], str]:
+    """The hint of each mistake in the exercises, by problem and code, in the current language."""
+    hints: dict[tuple[str, str], str] = {}
+    for task in tasks:
+        definition = task.definition
+        sizes = definition.sizes_of(definition.groups[0].recipes[0])
+        for step in definition.steps:
+            for mistake in step.mistakes:
+                with suppress(KeyError):  # It speaks of a size that this exercise does not have.
+                    hints.setdefault((task.id, mistake.code), mistake.explain(sizes))
+    return hints
+
+
+def _quotes_the_student(part: PartResult) -> bool:
+    """After the hint, the message about a crash goes on to that student's own error."""
+    return part.status in ("error", "timeout") or bool(part.trace)
