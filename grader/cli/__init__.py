@@ -1,5 +1,6 @@
 """The grader command. Each subcommand is a module, imported only when it is run."""
 
+import errno
 import os
 import sys
 from importlib import import_module
@@ -74,6 +75,9 @@ def _report(error: Exception) -> int:
         return error.exit_code
     if isinstance(error, OSError) and error.filename:
         _complain(f"{error.filename}: {error.strerror}. Mend that, and run the command again.")
+        return 2
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        _complain(f"{error.strerror}. Make room, and run the command again.")
         return 2
     import traceback
 

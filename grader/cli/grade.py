@@ -74,7 +74,10 @@ def command(
         context.exit(3)
     percent = round(mean_percent(graded.summary), 6)
     if fail_under is not None and percent < fail_under:
-        warn(f"The mean mark, {percent:.4g}%, is below {fail_under:g}%.")
+        if any(entry.score is not None for entry in graded.summary.students):
+            warn(f"The mean mark, {percent:.4g}%, is below {fail_under:g}%.")
+        else:
+            warn(f"Nobody has a mark, so the mean does not reach {fail_under:g}%.")
         context.exit(1)
 
 

@@ -42,28 +42,45 @@ class _Item:
 
 
 def collect(
-    submissions: Path, students: Sequence[Student], assignment: str, worksheet: Path | None = None
+    submissions: Path,
+    students: Sequence[Student],
+    assignment: str,
+    worksheet: Path | None = None,
+    ours: Iterable[Path] = (),
 ) -> Collection:
-    """`worksheet` is a times table. If it is Moodle's, it says whose each participant number is."""
+    """`worksheet` is a times table. If it is Moodle's, it says whose each participant number is.
+
+    The folders in `ours`, such as the results, are nobody's work, though they lie among it.
+    """
     if worksheet is not None:
         from grader.files.policy_tables import with_participant_numbers
 
         students = with_participant_numbers(students, worksheet)
     index = StudentIndex(students)
     collector = _Collector(index, assignment)
-    collector.add(_top_items(Path(submissions), index, assignment))
+    collector.add(_top_items(Path(submissions), index, assignment, {p.resolve() for p in ours}))
     return collector.finish()
 
 
-def _top_items(submissions: Path, index: StudentIndex, assignment: str) -> list[_Item]:
+def _top_items(
+    submissions: Path, index: StudentIndex, assignment: str, ours: set[Path]
+) -> list[_Item]:
     def is_owned(item: _Item) -> bool:
         return match_name(item.name, item.is_folder, index, assignment).student is not None
+
+    def listed(folder: _Item) -> list[_Item]:
+        if folder.path is None:
+            return _children(folder)
+        here = Path(folder.path).resolve()
+        skipped = {each.name for each in ours if each.parent == here}
+        return [item for item in _children(folder) if item.name not in skipped or is_owned(item)]
 
     path = str(submissions)
     if submissions.is_dir():
         whole = _Item(submissions.resolve().name, True, path)
-        items = _children(whole)
+        items = listed(whole)
     elif submissions.is_file():
+        _require_zip(submissions)
         whole = _Item(submissions.name, False, entries=(file_entry(submissions.name, path),))
         items = _children(_Item("", True, entries=tuple(zip_entries(path, path))))
     else:
@@ -78,8 +95,14 @@ def _top_items(submissions: Path, index: StudentIndex, assignment: str) -> list[
             return strays + items
         strays += [item for item in items if not item.is_folder]
         whole = folders[0]  # An extra top folder.
-        if not (items := _children(whole)):
+        if not (items := listed(whole)):
             return [*strays, whole]
+
+
+def _require_zip(path: Path) -> None:
+    with path.open("rb") as file:
+        if path.suffix.lower() != ".zip" and file.read(2) != b"PK":
+            raise InputError("This is not a zip. Name the folder or the zip of submissions.", path)
 
 
 def _children(folder: _Item) -> list[_Item]:

@@ -16,6 +16,7 @@ from grader.reference.attention import Array
 _DIGITS_OF_EVIDENCE = 3
 # In last places: what the classmate's own rounding may have added.
 _ROUNDING = 6
+_ABSURD = 1e100  # Nobody's answer is so large, and sums of larger ones may overflow.
 _MOST_NAMED = 3
 
 
@@ -49,8 +50,8 @@ class CopyWatch:
         }
         # Whoever has most steps right was working with their own numbers.
         right = sum(part.status == "correct" for part in marked.parts)
-        finite = {name: cells for name, cells in answers.items() if np.isfinite(cells).all()}
-        return finite if len(answers) > right else {}
+        sane = {name: cells for name, cells in answers.items() if (np.abs(cells) < _ABSURD).all()}
+        return sane if len(answers) > right else {}
 
     def notices(self) -> list[Notice]:
         if not self._suspects:

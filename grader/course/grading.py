@@ -39,6 +39,8 @@ class Graded:
 
 
 def grade_class(course: Course, submissions: Path, out: Path, options: GradingOptions) -> Graded:
+    if out.resolve() == submissions.resolve():
+        raise InputError("The results would be mixed with the submissions. Use another --out.", out)
     run = _Run(course, submissions, ResultsFolder(out), options)
     with exclusively(out):
         return run.finish()
@@ -60,7 +62,8 @@ class _Run:
             options.extensions,
             times,
         )
-        self._collection = collect(submissions, course.students, spec.id, times)
+        ours = (course.folder.path, folder.path)
+        self._collection = collect(submissions, course.students, spec.id, times, ours)
         private = tuple(
             str(path.resolve()) for path in (course.folder.path, submissions, folder.path)
         )

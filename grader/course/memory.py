@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from grader.core.identity import digest_of, grader_digest
 from grader.course.work import Work
 from grader.files.atomic import write_atomically
+from grader.files.json_file import json_line
 from grader.files.key import Course, StudentRecord
 from grader.files.results import StudentResult
 from grader.files.results_folder import ResultsFolder
@@ -38,5 +39,5 @@ class Memory:
             return None
 
     def keep(self, result: StudentResult, digest: str) -> None:
-        text = f"{_MEMORY_FORMAT} {digest}\n{result.model_dump_json(exclude_defaults=True)}"
+        text = f"{_MEMORY_FORMAT} {digest}\n{json_line(result, exclude_defaults=True)}"
         write_atomically(self._folder.remembered(result.student), text)

@@ -32,6 +32,15 @@ def json_text(model: BaseModel) -> str:
     return _written(model, "\n") + "\n"
 
 
+def json_line(model: BaseModel, **options: Any) -> str:
+    """On one line. `options` are those of `model_dump`."""
+    try:
+        return model.model_dump_json(**options)
+    except ValueError:
+        # A file name that is not UTF-8 holds lone surrogates, which pydantic will not encode.
+        return json.dumps(model.model_dump(mode="json", **options), separators=(",", ":"))
+
+
 def _read_with_care(text: str, file: str, model_class: type[M], newest_format: int) -> M:
     from grader.files.validation import Fitting
     from grader.files.yaml_file import YamlFile, check_format, load_yaml
@@ -69,7 +78,7 @@ def _written(value: Any, margin: str) -> str:
         nesting = {name for name in _record_fields(type(value)) if fields[name]}
         unsaid = {name for name in _optional_fields(type(value)) if fields[name] is None}
         if not nesting and margin != "\n":
-            return str(value.model_dump_json(exclude=unsaid))
+            return json_line(value, exclude=unsaid)
         plain = value.model_dump(mode="json", exclude=nesting | unsaid)
         texts = {
             name: _written(item, inner) if name in nesting else _one_line(plain[name])

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 import statistics
 
@@ -168,3 +170,60 @@ def test_solve_never_writes_over_handouts(room):
     before = snapshot(room.course)
     grader("solve", room.course, "--out", room.course / "handouts", exit_code=2)
     assert snapshot(room.course) == before
+
+
+def test_a_name_that_is_not_utf8_stops_nobody(room):
+    room.solved()
+    (room.submissions / os.fsdecode(b"\x83e.yaml")).write_text("answers:")
+    shutil.rmtree(room.submissions / "cy")
+    (room.submissions / "cy").mkdir()
+    (room.submissions / "cy" / os.fsdecode(b"\xff.txt")).touch()
+    for _run in range(2):  # The second reads what the first wrote.
+        room.grade()
+    assert room.scores() == {"ada": "6", "bob": "6", "cy": ""}
+    assert "e.yaml" in room.notices("unmatched")[None] and "cy" in room.notices("refused")
+    grader("report", room.results, "--out", room.root / "report", "--jobs=1")
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("absurd", ["1.7e308", "-inf", "nan"])
+def test_absurd_answers_are_marked_like_any_others(room, absurd):
+    room.solved(BY_HAND + "  - {id: p3, kind: derivation}\n")
+    room.answer("ada", "p2", deviations=[absurd] * 5, variance=absurd, std=absurd)
+    room.answer("ada", "p3", variance=f"{absurd}*d_k*s^{absurd}", divisor=f"{absurd}*s*(nan - s)")
+    room.grade()
+    assert room.scores() == {"ada": "5.1", "bob": "7", "cy": "7"}
+
+
+def test_results_kept_among_the_submissions_are_not_taken_for_one(room):
+    room.solved()
+    room.submissions.rename(room.root / "download")
+    room.submissions.mkdir()
+    (room.root / "download").rename(room.submissions / "download")
+    room.results = room.submissions / "results"
+    for _run in range(2):
+        room.grade()
+    assert room.scores() == {"ada": "6", "bob": "6", "cy": "6"}
+    assert not room.notices("unmatched")
+    room.results = room.submissions
+    assert "another --out" in room.grade(exit_code=2).output
+
+
+def test_a_file_that_is_no_zip_is_not_called_a_damaged_one(room):
+    room.solved().submissions = room.spec
+    assert "not a zip" in room.grade(exit_code=2).output
+
+
+def test_fail_under_does_not_call_no_marks_a_mean_of_zero(room):
+    room.generate("--student=ada", spec=BY_HAND)
+    room.submissions.mkdir()
+    assert "Nobody has a mark" in room.grade("--fail-under=50", exit_code=1).output
+
+
+def test_a_full_disk_is_not_a_fault_of_the_grader(room, monkeypatch):
+    def full(*_arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    room.solved()
+    monkeypatch.setattr("grader.cli.grade.show", full)
+    assert "Make room" in room.grade(exit_code=2).output
