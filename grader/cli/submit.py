@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli.console import say, warn
-from grader.core.errors import GraderError, InputError
+from grader.core.errors import InputError
 from grader.core.language import _, speaking
 from grader.course.checking import readiness
 from grader.course.submitting import submit_to_folder, submit_with_git, submit_zip
@@ -59,5 +59,5 @@ def command(folder: Path, drop_folder: Path | None, with_git: bool) -> None:
 def _warnings(handout: Handout, work: Work) -> list[str]:
     try:
         return readiness(handout, work)
-    except GraderError as error:  # A missing extra must not cost anyone a deadline.
+    except Exception as error:  # No missing extra, or fault of ours, may cost anyone a deadline.
         return [_("The work could not be checked first: {cause}").format(cause=error)]

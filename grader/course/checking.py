@@ -104,10 +104,13 @@ def readiness(handout: Handout, work: Work) -> list[str]:
                 )
                 warnings.append(_("Still blank: {steps}").format(steps=names))
             unreadable = {p.message: p for p in problem.parts if p.status in ("invalid", "error")}
-            warnings += [
-                located(f"{problem.id}.{part.name}: {part.message}", part.file, part.line)
-                for part in unreadable.values()
-            ]
+            if problem.id in handout.variants:
+                warnings += [
+                    located(f"{problem.id}.{part.name}: {part.message}", part.file, part.line)
+                    for part in unreadable.values()
+                ]
+            elif unreadable:  # It gives its own line, and later groups mostly refer back to it.
+                warnings.append(f"{problem.id}: {next(iter(unreadable))}")
     return warnings
 
 

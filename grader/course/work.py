@@ -72,7 +72,7 @@ def work_entries(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     chosen: dict[str, list[Entry]] = defaultdict(list)
     others: list[tuple[str, Entry]] = []
     for entry in sorted(entries, key=lambda entry: entry.name):
-        name = unicodedata.normalize("NFC", entry.name)
+        name = _portable(entry.name)
         if "/" in name:
             if _is_in_package(name):
                 chosen[name].append(entry)
@@ -95,6 +95,12 @@ def work_entries(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
             if name == original or original not in present:
                 chosen[original].append(entry)
     return dict(chosen)
+
+
+def _portable(name: str) -> str:
+    """Bytes that are not UTF-8 are spelt out, as in %83, since a zip cannot hold them."""
+    spelt = re.sub(r"[\ud800-\udfff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)
+    return unicodedata.normalize("NFC", spelt)
 
 
 def _is_in_package(name: str) -> bool:

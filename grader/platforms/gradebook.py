@@ -119,6 +119,12 @@ def _marks(
     out_of, ours = _out_of(table, sheet), f"{results.max_score:g}"
     if not out_of:
         notes.append(f"The export gives no maximum, so the marks are out of {ours}.")
+    elif not results.max_score:
+        raise InputError(
+            f"The assignment is worth 0 points, so its marks cannot be scaled to {out_of:g}. "
+            "Give its problems points, and grade again.",
+            table.file,
+        )
     elif out_of != results.max_score:
         notes.append(f"Marks were scaled from {ours} points to {sheet.platform}'s {out_of:g}.")
     marks = {}
@@ -159,7 +165,7 @@ def _out_of(table: Table, sheet: MarkSheet) -> float | None:
 
 def _scaled(score: float, max_score: float, out_of: float | None) -> Decimal:
     mark = Decimal(str(score))
-    if out_of and max_score:
+    if out_of:
         mark = mark * Decimal(str(out_of)) / Decimal(str(max_score))
     return mark.quantize(Decimal("0.01"), ROUND_HALF_UP)
 

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pytest
@@ -86,3 +87,31 @@ def test_nothing_is_handed_in_without_work_or_with_two_destinations(course):
     assert "not both" in run("submit course/handouts/ada --to . --git", 2)
     (course / "course/handouts/ada/answers.yaml").unlink()
     assert "no answers and no code" in run("submit course/handouts/ada", 2)
+
+
+def test_a_notebook_whose_name_is_not_utf8_is_handed_in(course):
+    (course / "course/handouts/ada" / os.fsdecode(b"\x83e.ipynb")).write_text("{}")
+    assert "%83e.ipynb" in run("submit course/handouts/ada")
+
+
+def test_a_crash_while_checking_does_not_stop_the_work_going_in(course, monkeypatch):
+    monkeypatch.setattr("grader.cli.submit.readiness", lambda handout, work: 1 / 0)
+    assert "could not be checked" in run("submit course/handouts/ada")
+    assert (course / "course/handouts/ada/hw1-ada.zip").exists()
+
+
+def test_code_that_crashes_gets_one_warning(course):
+    (course / "lab.yaml").write_text("{format: 1, id: lab, problems: [{id: c, exercise: softmax}]}")
+    run("generate lab.yaml --student ada --out lab")
+    (course / "lab/handouts/ada/solution.py").write_text("def softmax(x):\n    return 1 / 0\n")
+    said = run("submit lab/handouts/ada")
+    assert said.startswith("c: solution.py, line 2: ") and "As for" not in said
+
+
+def test_an_assignment_worth_nothing_puts_no_zeros_in_the_gradebook(course):
+    spec = course / "course/key/spec.yaml"
+    spec.write_text(spec.read_text().replace("points: 4", "points: 0"))
+    (course / "course/handouts/bo/answers.yaml").write_text(DONE)
+    run("grade course course/handouts --out results")
+    assert "worth 0 points" in run("gradebook results --into canvas.csv --out upload.csv", 2)
+    assert not (course / "upload.csv").exists()
