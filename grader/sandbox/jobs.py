@@ -56,7 +56,7 @@ class Job:
     watched: Sequence[str] = ()
     # Functions of the student's to replace, in this job only. Its prints are discarded, and
     # its values and failures may hold the replies, so they are not for the student's eyes.
-    # No gradient flows through a stand-in. For a class, `forward` is replaced.
+    # Its gradients are central differences. For a class, `forward` is replaced.
     stand_ins: Mapping[str, StandIn] = field(default_factory=dict)
 
 

@@ -3,7 +3,7 @@
 The code inside the function object is swapped, so every alias of it is diverted too.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import cache, partial
 from types import CodeType, FunctionType
@@ -13,6 +13,7 @@ import numpy as np
 
 from grader.sandbox.faults import Faulty
 from grader.sandbox.inside import values
+from grader.sandbox.inside.backward import Key, differentiable
 from grader.sandbox.inside.channel import Channel
 from grader.sandbox.inside.loader import Loader
 from grader.sandbox.wire import MAX_NUMBERS, MAX_STAND_IN_CALLS
@@ -100,8 +101,20 @@ def _ask(channel: Channel, name: str, args: Arguments, kwargs: Keywords) -> Any:
     reply = channel.ask("stand-in", name, positional, named)
     backend = "torch" if any(map(values.is_tensor, (*args, *kwargs.values()))) else "numpy"
     if isinstance(reply, list):
-        return tuple(values.given(item, backend) for item in reply)
-    return values.given(reply, backend)
+        reply = tuple(values.given(item, backend) for item in reply)
+    else:
+        reply = values.given(reply, backend)
+    parts = reply if isinstance(reply, tuple) else (reply,)
+    if not all(map(values.is_tensor, parts)):
+        return reply
+
+    def ask_again(changed: Mapping[Key, Any]) -> Any:
+        moved = [changed.get(position, value) for position, value in enumerate(positional)]
+        return channel.ask("stand-in", name, moved, {k: changed.get(k, named[k]) for k in named})
+
+    arguments: dict[Key, Any] = {**dict(enumerate(args))}
+    arguments.update(kwargs.items())
+    return differentiable(reply, arguments, ask_again)
 
 
 def _sendable(value: Any) -> Any:
