@@ -32,7 +32,8 @@ _HEAVY = {
 _IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w., ]+))", re.MULTILINE)
 
 Preload = tuple[str, ...]
-FollowUp = Callable[[Sequence[Outcome]], Sequence[Job]]
+RunJob = Callable[[Job], Outcome]
+FollowUp = Callable[[Sequence[Outcome], RunJob], None]
 
 
 class Sandbox:
@@ -74,17 +75,22 @@ class Sandbox:
     ) -> list[Outcome]:
         """An outcome for each job, in the current language. Pass all of a student's jobs at once.
 
-        `follow_up` is given those outcomes, and returns more jobs for the same functions. They
-        run in the same process, which saves a fork, and their outcomes come after the others.
+        `follow_up` is given those outcomes, and a way to run further jobs for the same functions,
+        one by one. They run in the same process while it lives, which saves a fork.
         It is called again if the run has to be repeated.
 
         Raises GraderFault if the sandbox itself fails, or a job needs PyTorch and it is absent.
         """
         if program.failure is not None or not jobs:
             failed = Result(failure=program.failure)
-            outcomes = [Outcome((failed,) * len(job.calls)) for job in jobs]
-            more = follow_up(outcomes) if follow_up else ()
-            return [*outcomes, *(Outcome((failed,) * len(job.calls)) for job in more)]
+
+            def fail(job: Job) -> Outcome:
+                return Outcome((failed,) * len(job.calls))
+
+            outcomes = [fail(job) for job in jobs]
+            if follow_up:
+                follow_up(outcomes, fail)
+            return outcomes
         preload = _preload_for(program, jobs)
         level = self._settle_isolation(preload).level
         try:
@@ -139,7 +145,7 @@ class Sandbox:
                 session = Session(host, top_level, jobs)
                 outcomes = session.outcomes()
                 if follow_up:
-                    outcomes = [*outcomes, *session.follow_up(follow_up(outcomes))]
+                    follow_up(outcomes, session.follow_up)
                 session.release()
             except BaseException as error:
                 self._hosts.pop(key).close()

@@ -27,6 +27,7 @@ class Session:
         self._running: Record | None = None  # None while the program loads
         self._parsing = Budget(_PARSING_SECONDS)
         self._killed_before = False
+        self._following = False
         self._used = False  # this process has run an earlier job
 
     def outcomes(self) -> list[Outcome]:
@@ -38,14 +39,14 @@ class Session:
         notes = self._top_level.notes(set().union(*(record.faults for record in records)))
         return [record.outcome(notes) for record in records]
 
-    def follow_up(self, jobs: Sequence[Job]) -> list[Outcome]:
-        """More calls of the same functions. The earlier outcomes are final, so these may share
-        their process even if they see right answers. They leave no note."""
-        self._top_level = self._top_level.branch()
-        records = [Record(job, self._program) for job in jobs]
-        for record in records:
-            self._complete(record)
-        return [record.outcome(()) for record in records]
+    def follow_up(self, job: Job) -> Outcome:
+        """More calls of one of the same functions. The earlier outcomes are final, so these may
+        share their process even if they see right answers. They leave no note."""
+        if not self._following:
+            self._following, self._top_level = True, self._top_level.branch()
+        record = Record(job, self._program)
+        self._complete(record)
+        return record.outcome(())
 
     def _complete(self, record: Record) -> None:
         while not record.complete:

@@ -3,8 +3,9 @@ import time
 import pytest
 
 from grader.core.errors import GraderFault
+from grader.sandbox.program import program_from
 from grader.sandbox.wire import MAX_STAND_IN_CALLS
-from tests.sandbox.running import job, numbers, outcome, program
+from tests.sandbox.running import failure, job, numbers, outcome, program
 
 
 def doubling(args, kwargs):
@@ -79,3 +80,44 @@ def test_waiting_for_a_slow_stand_in_is_not_charged_to_the_student(sandbox):
     source = "def g(x): return 0\ndef f(x): return sum(g(1) for _ in range(20))"
     stand_ins = {"g": lambda args, kwargs: time.sleep(0.03) or 1}
     assert numbers(outcome(sandbox, source, stand_ins=stand_ins, timeout=0.2)) == 20
+
+
+def followed_up(sandbox, source, **options):
+    """The first outcome of `f`, and that of `f` again with a stand-in for `g`."""
+    seen = []
+
+    def follow_up(outcomes, run):
+        seen.extend([*outcomes, run(job("f", stand_ins={"g": doubling}, **options))])
+
+    assert sandbox.run(program(source), [job("f", **options)], follow_up) == seen[:1]
+    return seen
+
+
+def test_a_follow_up_shares_the_process_and_leaves_no_prints_or_notes(sandbox):
+    source = """
+        calls = []
+        1 / 0
+        def g(x): return 0
+        def f(x):
+            calls.append(x); print("here")
+            return [len(calls), g(5)]
+    """
+    first, second = followed_up(sandbox, source)
+    assert (numbers(first), first.printed, len(first.notes)) == ([1, 0], "here\n", 1)
+    assert (numbers(second), second.printed, second.notes) == ([2, 10], "", ())
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [("while True: pass", "timeout"), ("os._exit(0)", "exit"), ("ctypes.string_at(0)", "crash")],
+)
+def test_a_follow_up_runs_after_a_first_run_that_hung_or_died(sandbox, body, kind):
+    source = f"import ctypes, os\ndef g(x):\n    {body}\ndef f(x): return g(x)"
+    first, second = followed_up(sandbox, source, timeout=0.2)
+    assert (failure(first).kind, numbers(second)) == (kind, [2, 4, 6])
+
+
+def test_a_follow_up_of_a_missing_file_fails_as_the_first_run_did(sandbox):
+    seen = []
+    sandbox.run(program_from({}), [job()], lambda first, run: seen.extend([*first, run(job())]))
+    assert [failure(each).kind for each in seen] == ["missing-file"] * 2

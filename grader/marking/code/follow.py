@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,8 @@ from grader.core.definition import LEADING, Definition
 from grader.core.exercise import Task
 from grader.core.graph import MISFIT
 from grader.marking.code.attempt import Attempt, Trial
-from grader.marking.code.cases import Case
+from grader.marking.code.diagnose import Diagnosis
+from grader.marking.code.mutants import Suite
 from grader.sandbox.jobs import Argument, StandIn
 
 # A stand-in runs outside the sandbox, so the student's code must not choose how much it allocates.
@@ -23,14 +23,45 @@ def has_own_weights(definition: Definition) -> bool:
     return bool(definition.module and definition.module.weights)
 
 
-def stand_in_for(task: Task, faulty: Attempt, stacks: bool) -> StandIn:
-    """A right version of a function, which returns a pair if the student's does.
+def is_placeholder(suite: Suite, attempt: Attempt) -> bool:
+    """The function works nothing out: it is unwritten, or returns a constant or an argument."""
+    trials = {case: attempt.trials[case] for case in suite.main}
+    if all(_is_unwritten(each) for each in trials.values()):
+        return True
+    answers = {case: each.reply.answer[0] for case, each in trials.items() if each.reply.answer}
+    if len(answers) < len(trials):
+        return False
+    # NaN comes of real arithmetic, so it is no constant.
+    entries = np.concatenate([each.ravel() for each in answers.values()])
+    return bool(np.all(entries == entries[:1])) or all(
+        any(np.array_equal(answer, np.asarray(each)) for each in case.call.args)
+        for case, answer in answers.items()
+    )
+
+
+def _is_unwritten(trial: Trial) -> bool:
+    failure = trial.result.failure
+    return failure is not None and (failure.untouched or failure.kind == "not-implemented")
+
+
+def does_the_work_of(callee: Task, caller: Task) -> bool:
+    """A right `callee` is a ready-made answer that `caller` may not take from a library either."""
+    return not set(callee.forbidden_calls).isdisjoint(caller.forbidden_calls)
+
+
+def returns_pairs(attempt: Attempt) -> bool | None:
+    """Whether the function returns `(output, weights)`. None if it never returned anything."""
+    returned = [each.result.value for each in attempt.trials.values() if not each.result.failure]
+    return any(isinstance(value, tuple) for value in returned) if returned else None
+
+
+def stand_in_for(task: Task, paired: bool, stacks: bool) -> StandIn:
+    """A right version of a function. If `paired`, it returns the weights beside the output.
 
     It declines any call that the exercise does not describe, so it does no more of the caller's
     work than a right solution would. With `stacks`, it takes further leading axes.
     """
     definition = task.definition
-    paired = any(isinstance(trial.result.value, tuple) for trial in faulty.trials.values())
     names = [each.name for each in definition.returns]
     if paired and definition.beside:
         names.append(definition.beside)
@@ -60,24 +91,28 @@ def carried_over(first: Attempt, second: Attempt, faulty: Sequence[str]) -> Atte
     """`first`, with the groups that it failed as they went with stand-ins for `faulty`."""
     if second.forbidden:
         return first
-    trials = {
-        case: _with_own_gradients(case, trial, first.trials[case])
-        for case, trial in second.trials.items()
-    }
-    carried = {case.group.name for case in trials} - Attempt(trials).failed
-    return Attempt({**first.trials, **trials}, carried=frozenset(carried), carried_from=faulty)
+    carried = frozenset(case.group.name for case in second.trials) - second.failed
+    return Attempt({**first.trials, **second.trials}, carried=carried, carried_from=faulty)
 
 
-def _with_own_gradients(case: Case, trial: Trial, own: Trial) -> Trial:
-    """No gradient passes through a stand-in, so gradients are judged by the first run."""
-    if not trial.wrong_gradients:
-        return trial
-    gradients, failure = own.result.gradients, own.result.gradient_failure
-    missing = [key for key in case.gradients if gradients.get(key) is None]
-    return replace(
-        trial,
-        result=replace(trial.result, gradients=gradients, gradient_failure=failure),
-        wrong_gradients=own.wrong_gradients or (missing if gradients or failure else ()),
+def hides_own_work(suite: Suite, diagnosis: Diagnosis, callee: Suite) -> bool:
+    """Whether the results would be the same with a further mistake that only the caller can make.
+
+    A plain average of V, for one, says nothing of how the mask was applied.
+    """
+    theirs = {slip.mistake.code for slip in callee.slips}
+    taken = {slip.step for slip in diagnosis.mutant}
+    plain = {case: suite.predict(diagnosis.mutant, case) for case in suite.main}
+    return any(
+        all(
+            before
+            and (after := suite.predict((*diagnosis.mutant, slip), case))
+            and not after.blows_up
+            and after.matches(before.answer)
+            for case, before in plain.items()
+        )
+        for (slip,) in suite.singles
+        if slip.mistake.code not in theirs and slip.step not in taken
     )
 
 

@@ -72,7 +72,7 @@ def numbers(value: Any, depth: int = 0) -> NDArray[Any]:
     else:
         raise Faulty(Fault("non-numeric", "None" if value is None else type(value).__name__))
     if array.dtype.kind not in "biufc":
-        raise Faulty(Fault("non-numeric", array.dtype.name))
+        raise Faulty(Fault("non-numeric", array.dtype.name.rstrip("0123456789")))
     _check_size(max((array.size, *array.shape)))
     return array
 
