@@ -131,6 +131,9 @@ class _Run:
     def _store(self, result: StudentResult) -> None:
         write_if_changed(self._folder.student(result.student), json_text(result))
         self._marks[result.student] = result.score, {p.id: p.score for p in result.problems}
+        if result.late_penalty:  # It explains a total that is not the sum of its row.
+            message = f"Late. Points taken off the total: {number_text(result.late_penalty, 2)}."
+            self._notices.append(Notice(kind="note", student=result.student, message=message))
 
     def _ungraded(self, kind: NoticeKind, student: str, message: str) -> None:
         self._notices.append(Notice(kind=kind, student=student, message=message))

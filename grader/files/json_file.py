@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -74,9 +74,9 @@ def _written(value: Any, margin: str) -> str:
     if isinstance(value, dict):
         texts = {key: _written(item, inner) for key, item in value.items()}
     else:
-        fields = vars(value)
-        nesting = {name for name in _record_fields(type(value)) if fields[name]}
-        unsaid = {name for name in _optional_fields(type(value)) if fields[name] is None}
+        fields, model_class = vars(value), cast(type, type(value))
+        nesting = {name for name in _record_fields(model_class) if fields[name]}
+        unsaid = {name for name in _optional_fields(model_class) if fields[name] is None}
         if not nesting and margin != "\n":
             return json_line(value, exclude=unsaid)
         plain = value.model_dump(mode="json", exclude=nesting | unsaid)

@@ -20,6 +20,8 @@ _CLOCK = (
     r"(?:(?:T|,? ?| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d)(?:[.,]\d+)?)?"
     r" ?(?P<half>[ap]m\b)?)?(?: ?(?P<zone>[a-z][\w/+:-]*|(?<=[ :\d]{3})[+-][\d:]+))?"
 )
+# Some systems write year 1 or 9999 for "no date", and a change of zone overflows those.
+_YEARS = range(1970, 3000)
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
 
 
@@ -54,6 +56,8 @@ def parse_time(text: str, zone: tzinfo | None, *, deadline: bool = False) -> dat
         zone = parse_zone(parts["zone"])
     if zone is None:
         raise ValueError(f"{text!r} has no time zone. Add one, such as Asia/Tokyo or +09:00.")
+    if int(parts["year"]) not in _YEARS:
+        raise ValueError(f"{text!r} is not a real date. Use a year from 1970 to 2999.")
     month, day = _month_and_day(parts, text)
     if parts["hour"] is None:
         clock = (23, 59, 59) if deadline else (0, 0, 0)

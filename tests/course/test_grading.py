@@ -227,3 +227,12 @@ def test_a_full_disk_is_not_a_fault_of_the_grader(room, monkeypatch):
     room.solved()
     monkeypatch.setattr("grader.cli.grade.show", full)
     assert "Make room" in room.grade(exit_code=2).output
+
+
+def test_the_instructor_is_told_of_each_late_penalty(room):
+    room.solved(BY_HAND + "late: {due: 2020-01-15 23:59 UTC, per_day: 10%}\n")
+    times = "ada,2020-01-17 09:00\nbob,2020-01-15 09:00\ncy,2020-01-15 09:00\n"
+    (room.course / "key/times.csv").write_text("student,submitted_at\n" + times)
+    room.grade()
+    assert room.scores()["ada"] == "4.8"
+    assert room.notices("note") == {"ada": "Late. Points taken off the total: 1.2."}

@@ -41,6 +41,8 @@ def test_twelve_am_is_midnight():
         ({"due": "2027-01-15 23:59 CST"}, "not a known time zone"),
         ({"due": "02/01/2027 23:59 UTC"}, "day or the month first"),
         ({"due": "2027-02-30 UTC"}, "not a real date"),
+        ({"due": "0001-01-01 00:00 +09:00"}, "from 1970"),
+        ({"due": "9999-12-31 23:59 -05:00"}, "to 2999"),
         ({"due": "next week"}, "not a date"),
         ({"timezone": "Asia/Tokio"}, "not a known time zone"),
         ({"per_day": "0.1"}, "like 10%"),
