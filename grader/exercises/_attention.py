@@ -1,10 +1,12 @@
 """Arguments and cases of the exercises that take Q, K and V."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from grader.core.definition import Argument, Definition, Recipe
+from grader.core.definition import Argument, Definition, Group, Recipe
 from grader.core.exercise import Backend
 from grader.core.language import N_
 from grader.exercises import _ready_made
@@ -29,6 +31,23 @@ def widely_spread(given: dict[str, Any]) -> None:
     """Set the scores of each row thousands apart."""
     given["Q"] *= 32
     given["K"] *= 32
+
+
+def last_key_far_ahead(given: dict[str, Any]) -> None:
+    """The last key scores over a thousand, and the others as far below 0. It is for hiding."""
+    given["Q"][..., -1] = 48
+    given["K"][..., -1] = -48
+    given["K"][..., -1, -1] = 48
+
+
+def with_hidden_leader(groups: Sequence[Group], recipe: Recipe) -> list[Group]:
+    """`recipe` hides a key that is far ahead, which only a true mask keeps from winning."""
+    return [
+        replace(g, recipes=[*g.recipes, recipe], catches=[*g.catches, "mask-fill-too-mild"])
+        if g.name == "large_scores"
+        else g
+        for g in groups
+    ]
 
 
 def zero_score(given: dict[str, Any]) -> None:

@@ -8,7 +8,17 @@ from grader.core.exercise import BatchedParams, Exercise
 from grader.core.language import N_
 from grader.core.step import Mistake
 from grader.exercises import _ready_made
-from grader.exercises._attention import RESULT, K, Q, V, far_apart_rows, widely_spread, zero_score
+from grader.exercises._attention import (
+    RESULT,
+    K,
+    Q,
+    V,
+    far_apart_rows,
+    last_key_far_ahead,
+    widely_spread,
+    with_hidden_leader,
+    zero_score,
+)
 from grader.exercises._groups import BACKENDS_AND_BATCHES, standard_groups
 from grader.steps.coded_attention import MASK_INVERTED, coded_attention_steps
 from grader.steps.masking import CAUSAL_MASK, CAUSAL_OFF_BY_ONE_HINT
@@ -30,6 +40,12 @@ def _define(params: BatchedParams) -> Definition:
         replace(each, axes=["...", "n", width])
         for each, width in ((Q, "d_k"), (K, "d_k"), (V, "d_v"), (RESULT, "d_v"))
     )
+    groups = standard_groups(
+        params.backend,
+        values=[_sized(3, 2, 2), _sized(5, 4, 3), _sized(4, 7, 5, batch=3, adjust=zero_score)],
+        shapes=[_sized(1, 1, 2, batch=1), _sized(2, 3, 1), _sized(3, 3, 3, batch=3)],
+        large=[_sized(4, 3, 2, adjust=far_apart_rows), _sized(5, 4, 2, adjust=widely_spread)],
+    )
     return Definition(
         N_("Scaled dot-product attention, in which token i attends only to tokens 0 to i."),
         arguments=arguments,
@@ -39,12 +55,7 @@ def _define(params: BatchedParams) -> Definition:
             *coded_attention_steps(2 + params.batched, masked=True),
             returned("output"),
         ],
-        groups=standard_groups(
-            params.backend,
-            values=[_sized(3, 2, 2), _sized(5, 4, 3), _sized(4, 7, 5, batch=3, adjust=zero_score)],
-            shapes=[_sized(1, 1, 2, batch=1), _sized(2, 3, 1), _sized(3, 3, 3, batch=3)],
-            large=[_sized(4, 3, 2, adjust=far_apart_rows), _sized(5, 4, 2, adjust=widely_spread)],
-        ),
+        groups=with_hidden_leader(groups, _sized(3, 3, 2, adjust=last_key_far_ahead)),
         leading=params.leading,
         derive=lambda sizes: {"queries": sizes["n"], "keys": sizes["n"]},
         beside="weights",

@@ -9,7 +9,7 @@ from grader.core.draws import Draws
 from grader.core.exercise import BatchedParams, Exercise
 from grader.core.language import N_
 from grader.core.step import Step
-from grader.exercises._attention import attention, sized
+from grader.exercises._attention import attention, last_key_far_ahead, sized, with_hidden_leader
 from grader.exercises._groups import BACKENDS_AND_BATCHES
 from grader.reference.attention import Array
 from grader.steps.coded_attention import MASK_INVERTED, coded_attention_steps
@@ -67,6 +67,11 @@ def _define(options: Options) -> Definition:
     def always(allowed: Any) -> Callable[[dict[str, Any]], None]:
         return lambda given: np.copyto(given["mask"], convention.write(np.array(allowed, bool)))
 
+    def hide_the_leader(given: dict[str, Any]) -> None:
+        last_key_far_ahead(given)
+        always([1, 1, 0])(given)
+
+    main, *others = with_hidden_leader(plain.groups, sized(2, 3, 3, 2, adjust=hide_the_leader))
     masks = Group(
         "masks",
         [
@@ -95,7 +100,7 @@ def _define(options: Options) -> Definition:
             *coded_attention_steps(2 + options.batched, masked=True, without=without),
             returned("output"),
         ],
-        groups=[plain.groups[0], masks, *plain.groups[1:]],
+        groups=[main, masks, *others],
         model_file=convention.model_file,
     )
 

@@ -48,7 +48,19 @@ CODED_MASKED = MASKED.without_mistakes("mask-inverted").with_mistakes(
             "Ones and zeros were added to the scores, which only nudges them. Hidden scores "
             "have to become −∞."
         ),
-    )
+    ),
+    *(
+        Mistake(
+            "mask-fill-too-mild",
+            lambda x, mask, fill=fill, kept=kept: np.where(mask, x, kept * x + fill),
+            N_(
+                "Hidden scores were made low, but real scores can be lower still, and then a "
+                "hidden key gets the weight. Use −∞ or −1e9."
+            ),
+        )
+        for fill in (-100, -1000)
+        for kept in (0, 1)  # the fill replaces the score, or is added to it
+    ),
 )
 
 

@@ -257,6 +257,8 @@ BUGS = [
         ("mask-fill-near-zero", "-np.inf", "1e-9"),
         ("mask-fill-near-zero", "-np.inf", "-1e-9"),
         ("mask-fill-near-zero", FILL, "s * mask"),
+        ("mask-fill-too-mild", "-np.inf", "-100"),
+        ("mask-fill-too-mild", FILL, "s - 1000 * ~mask"),
         ("mask-added", FILL, "s + mask"),
         ("mask-inverted", FILL, "np.where(mask, -np.inf, s)"),
         ("mask-inverted", FILL, "np.where(mask, -1e9, s)"),

@@ -12,6 +12,7 @@ ATTENTION = task("scaled_dot_product_attention")
 OWN_GROUP = {
     "overflow": "large_scores",
     "global-max-shift": "large_scores",
+    "mask-fill-too-mild": "large_scores",
     "integer-truncation": "integers",
     "mutates-input": "unchanged_inputs",
 }
@@ -131,3 +132,18 @@ def test_a_ready_made_answer_earns_nothing_unless_the_spec_allows_it(sandbox, se
     [result] = mark(sandbox, [task("variance", **settings)], source)
     assert (codes_in(result), result.score) == (codes, 0 if codes else 1)
     assert result.parts[0].line == (3 if codes else None)
+
+
+@pytest.mark.parametrize("name", ["masked_attention", "causal_attention"])
+@pytest.mark.parametrize(
+    ("weights", "lost"),
+    [
+        ("softmax(np.where(mask, s, -500))", ["large_scores"]),
+        ("(w := softmax(s) * mask) / (w.sum(-1, keepdims=True) + 1e-12)", ["large_scores"]),
+        ("softmax(np.where(mask, s, -1e4))", []),
+        ("softmax(s - 1e4 * ~mask)", []),
+    ],
+)
+def test_a_hidden_key_gets_no_weight_however_far_ahead_it_is(sandbox, name, weights, lost):
+    source = edited("softmax(np.where(mask, s, -np.inf))", weights)
+    assert lost_groups(marked(sandbox, name, source)) == lost
