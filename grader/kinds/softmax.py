@@ -38,7 +38,8 @@ def _exp(x: Any) -> Any:
     """Its bounds also cover those who raise a rounded e, such as 2.718, to the power."""
     if not isinstance(x, Interval) or x.unit > 0.01:
         return np.exp(x)
-    return np.exp(x).hull((round(math.e / x.unit) * x.unit) ** x)
+    rounded_e = round(math.e / x.unit) * x.unit
+    return (rounded_e**x).hull(np.exp(x))
 
 
 def _exponentials(options: Options) -> Step:
