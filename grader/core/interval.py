@@ -26,15 +26,18 @@ Ends = tuple[Any, Any]
 class Interval(NDArrayOperatorsMixin):
     """Lower and upper bounds for each cell. `unit` is the last asked decimal place."""
 
-    __slots__ = ("high", "low", "unit")
+    __slots__ = ("_is_rounded", "high", "low", "unit")
 
-    def __init__(self, low: Any, high: Any, unit: float) -> None:
+    def __init__(self, low: Any, high: Any, unit: float, is_rounded: bool = False) -> None:
+        self._is_rounded = is_rounded
         self.low = low
         self.high = high
         self.unit = unit
 
     def rounded(self) -> "Interval":
-        return Interval(*_outward(self.low, self.high, self.unit), self.unit)
+        if self._is_rounded:
+            return self
+        return Interval(*_outward(self.low, self.high, self.unit), self.unit, is_rounded=True)
 
     def hull(self, other: Any) -> "Interval":
         low, high = _ends(other)
@@ -97,7 +100,8 @@ class Interval(NDArrayOperatorsMixin):
         if method != "__call__" or kwargs or ufunc not in _UFUNCS:
             return NotImplemented
         low, high = _UFUNCS[ufunc](*map(_ends, inputs), self.unit)
-        return Interval(*_outward(low, high, self.unit), self.unit)
+        # A matrix product has rounded each of its terms.
+        return Interval(low, high, self.unit, is_rounded=ufunc is np.matmul).rounded()
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         if function in (np.sum, np.mean):

@@ -77,6 +77,11 @@ class Trail:
                     answer, tolerance.around(self.follows(step), self.unit)
                 )
             return cells
+        if answer.shape == exact.shape:
+            # Most answers are the nearest neighbour itself, which takes no bounds to see.
+            nearest: Array = abs(answer / self.unit - np.rint(exact / self.unit)) < 1e-7
+            if nearest.all():
+                return np.asarray(nearest)
         cells = agreeing_cells(answer, Interval(exact, exact, self.unit).rounded())
         if not cells.all():
             cells = cells | agreeing_cells(answer, self.right_bounds(step))
