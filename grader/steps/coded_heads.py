@@ -1,5 +1,6 @@
 """Splitting into heads and joining them again, as programs do it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from grader.steps.coded_attention import coded_attention_steps
 from grader.steps.heads import CONCAT, PROJECTED_OUTPUT, PROJECTION
 from grader.steps.returning import returned
 
-_SPLITS = {
+_SPLITS: dict[str, Callable[[Array, int], Array]] = {
     "blocks": split_heads,
     "poured": lambda X, h: X.reshape(*X.shape[:-2], h, X.shape[-2], -1),
     "unswapped": lambda X, h: X.reshape(*X.shape[:-1], h, -1),
