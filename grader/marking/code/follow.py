@@ -1,7 +1,9 @@
 """Follow-through: marking a function as if the student's earlier, faulty ones were right."""
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,8 @@ from grader.sandbox.jobs import Argument, StandIn
 # A stand-in runs outside the sandbox, so the student's code must not choose how much it allocates.
 _LONGEST_AXIS = 64
 _MOST_ENTRIES = 4096
+_LARGEST_REMEMBERED = 4096  # bytes
+_MOST_REMEMBERED = 1000
 
 
 def has_own_weights(definition: Definition) -> bool:
@@ -55,6 +59,7 @@ def returns_pairs(attempt: Attempt) -> bool | None:
     return any(isinstance(value, tuple) for value in returned) if returned else None
 
 
+@lru_cache(maxsize=64)
 def stand_in_for(task: Task, paired: bool, stacks: bool) -> StandIn:
     """A right version of a function. If `paired`, it returns the weights beside the output.
 
@@ -84,7 +89,31 @@ def stand_in_for(task: Task, paired: bool, stacks: bool) -> StandIn:
             parts = [each if each.ndim else float(each) for each in parts]
         return parts[0] if len(parts) == 1 else tuple(parts)
 
-    return stand_in
+    return _remembering(stand_in)
+
+
+def _remembering(stand_in: StandIn) -> StandIn:
+    """Right callers pass the same numbers, so across a class most replies are repeats."""
+    replies: dict[object, object] = {}
+
+    def remembered(arguments: tuple[Argument, ...], keywords: dict[str, Argument]) -> object:
+        given = (*arguments, *keywords.values())
+        if sum(map(sys.getsizeof, (*given, *keywords))) > _LARGEST_REMEMBERED:
+            return stand_in(arguments, keywords)
+        key = (tuple(keywords), *map(_identity, given))
+        if key not in replies:
+            if len(replies) == _MOST_REMEMBERED:
+                replies.clear()
+            replies[key] = stand_in(arguments, keywords)
+        return replies[key]
+
+    return remembered
+
+
+def _identity(argument: Argument) -> object:
+    if isinstance(argument, np.ndarray):
+        return argument.dtype, argument.shape, argument.tobytes()
+    return repr(argument)
 
 
 def carried_over(first: Attempt, second: Attempt, faulty: Sequence[str]) -> Attempt:
