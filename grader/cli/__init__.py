@@ -1,8 +1,11 @@
 """The grader command. Each subcommand is a module, imported only when it is run."""
 
 import errno
+import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -40,7 +43,10 @@ class _Grader(click.Group):
             return None
         # Our matrices are tiny: BLAS threads only slow the start, and do not survive a fork.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        # Looking for pydantic's plugins reads the metadata of every installed package.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+        with _without_collecting():
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
@@ -67,6 +73,20 @@ class _Grader(click.Group):
             ctx.exit(_INTERRUPTED)
         except Exception as error:
             ctx.exit(_report(error))
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Imports make many objects and no garbage. Searching them would only slow the start."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+        if was_enabled:
+            gc.enable()
 
 
 def _report(error: Exception) -> int:

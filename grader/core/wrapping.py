@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from unicodedata import category, east_asian_width
 
 # Japanese lines do not start with closing punctuation.
 _STRANDED = re.compile(r"\n([、。）」]+) ?\n?")
@@ -9,7 +10,10 @@ _STRANDED = re.compile(r"\n([、。）」]+) ?\n?")
 
 def _is_narrow(text: str) -> bool:
     """True of English and its maths signs, which then need no width tables loaded."""
-    return text.isascii() or not re.search("[\u0300-\u036f\u1100-\u11ff\u2300-\U0010ffff]", text)
+    return text.isascii() or not any(
+        east_asian_width(character) in ("W", "F") or category(character) in ("Mn", "Me", "Cf")
+        for character in set(text)
+    )
 
 
 def width_of(text: str) -> int:

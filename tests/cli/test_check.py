@@ -90,7 +90,7 @@ def test_every_help_has_an_example(command):
     ("arguments", "unwanted"),
     [
         (["--help"], {"numpy", "pydantic", "yaml"}),
-        (["check"], {"sympy", "jinja2", "torch", "polib"}),
+        (["check"], {"sympy", "jinja2", "torch", "polib", "wcwidth"}),
     ],
 )
 def test_commands_import_only_what_they_need(room, arguments, unwanted):
