@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from benchmarks import by_hand_marking, simulated
 from benchmarks.by_hand_marking import measure, missed_targets, never_made, totals
 from benchmarks.by_hand_trials import Setting, run_trials
-from grader.core.interval import Interval
 from grader.kinds import KINDS
+from grader.marking.hand.trail import Trail
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -23,7 +24,9 @@ def test_simulated_students_are_marked_rightly(kind):
     ("verdict", "complaint"), [(True, "earned the step"), (False, "lost a mark")]
 )
 def test_a_faulty_marker_misses_the_targets(monkeypatch, verdict, complaint):
-    monkeypatch.setattr(Interval, "contains", lambda self, value: (value == value) & verdict)
+    monkeypatch.setattr(
+        Trail, "right_cells", lambda self, step, answer: np.full(answer.shape, verdict)
+    )
     tally = run_trials(Setting("variance", {}, variants=1))
     assert any(complaint in miss for miss in missed_targets([tally]))
 

@@ -2,7 +2,7 @@ from math import cos, e, exp, inf, log, pi, sin, sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
@@ -190,6 +190,7 @@ def test_every_notation_for_a_number_is_plain():
 @given(arrays(float, array_shapes(max_side=9), elements=st.floats(-1e6, 1e6)))
 def test_whatever_numpy_prints_reads_back(array):
     for text in (str(array), repr(array), str(array.tolist())):
+        assume(len(text) <= 10_000)  # the stated limit for one answer
         np.testing.assert_allclose(read_numbers(text, array.shape), array, rtol=1e-7, atol=1e-8)
 
 
