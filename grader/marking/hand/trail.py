@@ -16,6 +16,8 @@ from grader.reference.attention import Array
 
 # In last places: how far digits that the student kept but did not write may move a later step.
 _UNWRITTEN_DIGITS_REACH = 9.5
+# A computer may print 0.3 as 0.30000001, and that is still 0.3.
+_FLOAT32_NOISE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -77,12 +79,13 @@ class Trail:
                     answer, tolerance.around(self.follows(step), self.unit)
                 )
             return cells
+        cells = np.zeros(answer.shape, dtype=bool)
         if answer.shape == exact.shape:
             # Most answers are the nearest neighbour itself, which takes no bounds to see.
-            nearest: Array = abs(answer / self.unit - np.rint(exact / self.unit)) < 1e-7
-            if nearest.all():
-                return np.asarray(nearest)
-        cells = agreeing_cells(answer, Interval(exact, exact, self.unit).rounded())
+            noise = np.minimum(_FLOAT32_NOISE * (1 + abs(exact)), 0.4 * self.unit)
+            cells = np.asarray(abs(answer - np.rint(exact / self.unit) * self.unit) <= noise)
+        if not cells.all():
+            cells = cells | agreeing_cells(answer, Interval(exact, exact, self.unit).rounded())
         if not cells.all():
             cells = cells | agreeing_cells(answer, self.right_bounds(step))
         return cells

@@ -200,6 +200,13 @@ def test_reduced_follow_through():
     assert result.score == 0.25
 
 
+def test_a_computers_last_digits_do_not_spoil_a_round_value():
+    variant = variant_from(kind="dot_product", given={"q": [0.1, 1412], "k": [3, 0.1]})
+    pasted = {"products": "[0.30000001192092896, 141.1999969482422]", "dot": "141.49999999"}
+    assert set(statuses(variant, **pasted).values()) == {"correct"}
+    assert statuses(variant, products="[0.3001, 141.2]") == {"products": "wrong"}
+
+
 def test_a_whole_number_gets_no_slack_from_coarse_decimals():
     variant = variant_from(kind="dot_product", decimals=0, given={"q": [2, 1, 3], "k": [1, 2, 2]})
     assert statuses(variant, products=[2, 2, 6], dot=11)["dot"] == "wrong"
