@@ -40,7 +40,7 @@ def mend_structure(text: str, tab_width: int) -> str:
         margin = typed_margin.translate(_PLAIN_SPACES).expandtabs(tab_width)
         rest = line[len(typed_margin) :]
         indent = len(margin) - len(margin.lstrip(" "))
-        if text_deeper_than is not None and rest and indent > text_deeper_than:
+        if text_deeper_than is not None and line.strip() and indent > text_deeper_than:
             mended.append(line if line.startswith(" " * (text_deeper_than + 1)) else margin + rest)
         elif line.startswith("```"):  # The spec was copied with its Markdown fence.
             mended.append("")

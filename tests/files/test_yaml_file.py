@@ -2,7 +2,7 @@ from typing import Literal
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from pydantic import Field
 
@@ -126,7 +126,9 @@ PROSE = st.text(st.sampled_from([*"ab猫 \n\t:：，、［］[]{}#'\"-－\u3000"
 
 @settings(max_examples=500)
 @given(PROSE, st.sampled_from([None, "|", '"']), st.sampled_from([10, 80]))
+@example("\n－\n", "|", 10)
 def test_prose_that_yaml_wrote_comes_back_unchanged(prose, style, width):
+    assume(style or "\u3000#" not in prose)  # That starts a comment, as " #" does.
     data = {"problems": [{"title": f"問{prose}題", "id": "p1"}]}
     text = yaml.safe_dump(data, allow_unicode=True, default_style=style, width=width)
     assert load_yaml(text, "f").data == data
