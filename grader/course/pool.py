@@ -49,9 +49,10 @@ def usable_cores() -> int:
 
 
 def batches_of(items: Iterable[Item], count: int, workers: int) -> Iterator[list[Item]]:
-    """Large enough to hide the cost of sending, and small enough to share the work evenly."""
-    size, stream = max(1, min(_LARGEST_BATCH, count // (8 * workers))), iter(items)
-    while batch := list(islice(stream, size)):
+    """Large ones hide the cost of sending. They shrink, so that the workers finish together."""
+    stream = iter(items)
+    while batch := list(islice(stream, max(1, min(_LARGEST_BATCH, count // (4 * workers))))):
+        count -= len(batch)
         yield batch
 
 
