@@ -24,10 +24,6 @@ def speaking(language: Language) -> Iterator[None]:
         _current.reset(token)
 
 
-def current_language() -> Language:
-    return _current.get()
-
-
 def _(message: str) -> str:
     """`message` in the current language, or as it is where no catalog has it."""
     language = _current.get()

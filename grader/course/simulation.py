@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from grader.core.graph import MISFIT, evaluate
-from grader.core.notation import rounded
+from grader.core.graph import MISFIT
 from grader.core.problem import Variant
 from grader.core.step import Values
 from grader.course.solving import filled_answers
+from grader.course.trials import rounding_each_step
 from grader.course.work import ANSWERS, SOLUTION
 from grader.files.handout import Handout
 
@@ -54,13 +54,6 @@ class SimulatedStudent:
         }
 
 
-def _rounding_early(variant: Variant) -> Values:
-    values = dict(variant.sources)
-    for name, step in variant.problem.graph.steps.items():
-        values[name] = rounded(evaluate(step, values), variant.problem.decimals)
-    return values
-
-
 def _making(*codes: str) -> Callable[[Variant], Values]:
     def work_out(variant: Variant) -> Values:
         graph = variant.problem.graph
@@ -75,7 +68,9 @@ def _making(*codes: str) -> Callable[[Variant], Values]:
 
 SIMULATED_CLASS = (
     SimulatedStudent("sim-right", "gets everything right"),
-    SimulatedStudent("sim-rounder", "rounds after every step, and loses nothing", _rounding_early),
+    SimulatedStudent(
+        "sim-rounder", "rounds after every step, and loses nothing", rounding_each_step
+    ),
     SimulatedStudent(
         "sim-unscaled",
         "forgets √d_k, by hand and in code",

@@ -1,6 +1,5 @@
 """A student's work: which files count, under which names, and the receipt for them."""
 
-import hashlib
 import re
 import unicodedata
 from collections import defaultdict
@@ -8,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
 
 from grader.core.errors import InputError
+from grader.core.identity import digest_of
 from grader.core.language import _
 from grader.course.entries import Entry, folder_entries, too_many_files
 
@@ -46,14 +46,12 @@ def read_work(folder: str | PathLike[str]) -> Work:
 
 def receipt(work: Work) -> str:
     """A hash of the names and contents. Line endings do not count, since git may change them."""
-    digest = hashlib.sha256()
-    for name in sorted(work):
-        for field in (
-            name.encode("utf-8", "backslashreplace"),
-            re.sub(b"\r+\n", b"\n", work[name]),
-        ):
-            digest.update(len(field).to_bytes(8, "big") + field)
-    return "-".join(re.findall("....", digest.hexdigest()[:20]))
+    digest = digest_of(
+        field
+        for name in sorted(work)
+        for field in (name.encode("utf-8", "backslashreplace"), re.sub(b"\r+\n", b"\n", work[name]))
+    )
+    return "-".join(re.findall("....", digest[:20]))
 
 
 def main_name(name: str) -> str | None:

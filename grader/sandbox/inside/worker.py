@@ -75,7 +75,7 @@ class Worker:
         self._tripwires = Tripwires(channel, request["units"], request["forbidden"])
         self._loader = Loader(channel, request)
         _reseed()
-        self._module = self._loader.load_main()
+        self._loader.load_main()
         self._error_state = np.geterr()
         channel.send("done", True)
 
